@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.22)
+project(nomp VERSION 0.1.0 LANGUAGES CXX)
+
+option(NOMP_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(NOMP_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# The program finds the library beside it, so a copy of the two goes on running while the checkout is rebuilt.
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor $<$<BOOL:${NOMP_WERROR}>:-Werror>)
+# A multiply-add is fused only where a kernel says so, whichever compiler builds it.
+add_compile_options(-ffp-contract=off -fno-semantic-interposition)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees overlapping copies inside std::string's own operators.
+  add_compile_options(-Wno-restrict)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+
+add_subdirectory(lib/nomp)
+add_subdirectory(experiments/runner)
+if(NOMP_TESTS)
+  add_subdirectory(tests)
+endif()

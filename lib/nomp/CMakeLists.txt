@@ -1,0 +1,39 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(TBB REQUIRED)
+pkg_check_modules(nomp_needs REQUIRED IMPORTED_TARGET
+                  libarchive libcrypto libcurl libhwy libpng libxxhash tomlplusplus zlib)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cc)
+add_library(nomp SHARED ${sources} ${CMAKE_CURRENT_BINARY_DIR}/commit.cc)
+add_library(nomp::nomp ALIAS nomp)
+set_target_properties(nomp PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_compile_features(nomp PUBLIC cxx_std_20)
+target_include_directories(nomp PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib>)
+target_include_directories(nomp PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(nomp PRIVATE Eigen3::Eigen TBB::tbb fmt::fmt PkgConfig::nomp_needs)
+
+# The kernels' tiles are cut for 256-bit vectors of a fixed size. A processor with AVX-512 runs the AVX2 code.
+target_compile_definitions(nomp PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
+# LIBLINEAR's dual solver shuffles with the global rand(), so concurrent fits would not be repeatable. Linking its
+# archive lets classify/liblinear.cc stand in for rand(). A shared LIBLINEAR leaves only the slower primal solver.
+find_library(NOMP_LIBLINEAR NAMES liblinear.a linear REQUIRED)
+find_path(NOMP_LIBLINEAR_INCLUDE linear.h PATH_SUFFIXES liblinear REQUIRED)
+target_include_directories(nomp SYSTEM PRIVATE ${NOMP_LIBLINEAR_INCLUDE})
+target_link_libraries(nomp PRIVATE ${NOMP_LIBLINEAR})
+if(NOMP_LIBLINEAR MATCHES "\\.a$")
+  find_package(BLAS REQUIRED)
+  target_link_libraries(nomp PRIVATE BLAS::BLAS)
+  target_link_options(nomp PRIVATE "LINKER:--wrap=rand,--wrap=stdout,--wrap=stderr,--exclude-libs,liblinear.a")
+  set_source_files_properties(classify/liblinear.cc PROPERTIES COMPILE_DEFINITIONS NOMP_OWN_RAND)
+endif()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/datasets/catalogue.toml)
+file(READ ${PROJECT_SOURCE_DIR}/datasets/catalogue.toml catalogue)
+file(CONFIGURE OUTPUT catalogue.inc CONTENT "R\"toml(@catalogue@)toml\"\n" @ONLY)
+
+add_custom_target(nomp_commit BYPRODUCTS commit.cc VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+          -P ${PROJECT_SOURCE_DIR}/cmake/commit.cmake)
+add_dependencies(nomp nomp_commit)

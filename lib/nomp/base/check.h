@@ -1,0 +1,31 @@
+// Bad input and failed work throw; a broken invariant aborts.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <source_location>
+#include <utility>
+
+#include "nomp/error.h"
+
+namespace nomp::detail {
+
+template <class... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) {
+  throw InputError(fmt::format(message, std::forward<Args>(args)...));
+}
+
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
+  throw Error(fmt::format(message, std::forward<Args>(args)...));
+}
+
+inline void invariant(bool holds, std::source_location where = std::source_location::current()) {
+  if (holds) return;
+  fmt::print(stderr, "nomp: broken invariant at {}:{}\n", where.file_name(), where.line());
+  std::abort();
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,150 @@
+#include "nomp/base/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <random>
+
+#include "nomp/base/check.h"
+
+namespace nomp::detail {
+namespace {
+
+/// Unique among the machines that share a file system, which a process id is not.
+std::string unique_name() {
+  std::random_device entropy;
+  return fmt::format(".{:08x}{:08x}{}", entropy(), entropy(), AtomicFile::kUnfinished);
+}
+
+bool still_names(const fs::path& path, const Descriptor& file) {
+  struct stat opened{};
+  struct stat named{};
+  return fstat(file.get(), &opened) == 0 && stat(path.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
+}
+
+}  // namespace
+
+std::string system_error() { return std::generic_category().message(errno); }
+
+Descriptor::Descriptor(const fs::path& path, int flags) {
+  const int number = open(path.c_str(), flags | O_CLOEXEC, 0666);
+  if (number < 0) return;
+  number_ = std::shared_ptr<int>(new int(number), [](const int* held) {
+    close(*held);
+    delete held;
+  });
+}
+
+MappedFile::MappedFile(const fs::path& path) {
+  const Descriptor file(path, O_RDONLY | O_NONBLOCK);
+  struct stat status{};
+  if (!file.is_open() || fstat(file.get(), &status) != 0) refuse("cannot read {}: {}", path.string(), system_error());
+  if (S_ISDIR(status.st_mode)) refuse("{} is a folder, not a file", path.string());
+  if (!S_ISREG(status.st_mode)) refuse("{} is not a regular file", path.string());
+  size_ = static_cast<size_t>(status.st_size);
+  if (size_ == 0) return;
+  void* start = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file.get(), 0);
+  if (start == MAP_FAILED) fail("cannot map {}: {}", path.string(), system_error());
+  start_ = std::shared_ptr<char>(static_cast<char*>(start), [size = size_](char* mapped) { munmap(mapped, size); });
+}
+
+void MappedFile::release_pages() const {
+  if (start_) madvise(start_.get(), size_, MADV_DONTNEED);
+}
+
+AtomicFile::AtomicFile(fs::path path, Durability durability)
+    : path_(std::move(path)), temporary_(path_.parent_path() / unique_name()), durability_(durability) {
+  make_folder(path_.parent_path());
+  // The lock tells remove_unfinished that this file's writer lives. One that it removed before we locked is made anew.
+  do {
+    file_ = Descriptor(temporary_, O_WRONLY | O_CREAT);
+    if (!file_.is_open()) fail_to_write();
+    flock(file_.get(), LOCK_EX);
+  } while (!still_names(temporary_, file_));
+}
+
+AtomicFile::~AtomicFile() { unlink(temporary_.c_str()); }
+
+void AtomicFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(file_.get(), bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail_to_write();
+    if (written > 0) bytes.remove_prefix(static_cast<size_t>(written));
+  }
+}
+
+void AtomicFile::commit() {
+  if (durability_ == Durability::kSynced && fsync(file_.get()) != 0) fail_to_write();
+  if (rename(temporary_.c_str(), path_.c_str()) != 0) fail_to_write();
+}
+
+void AtomicFile::fail_to_write() const {
+  const bool full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+  fail("cannot write {}: {}{}", path_.string(), system_error(),
+       full ? ". The disk is full; nothing was damaged. Make room and run the same command again." : "");
+}
+
+std::optional<FileLock> FileLock::lock(const fs::path& path, int operation) {
+  make_folder(path.parent_path());
+  while (true) {
+    const Descriptor file(path, O_RDWR | O_CREAT);
+    if (!file.is_open()) fail("cannot open {}: {}", path.string(), system_error());
+    // Some cluster file systems have no locks. Going on without one only risks doing work twice.
+    if (flock(file.get(), operation) != 0 && errno == EWOULDBLOCK) return std::nullopt;
+    if (still_names(path, file)) return FileLock(file);
+  }
+}
+
+std::optional<FileLock> FileLock::try_acquire(const fs::path& path) { return lock(path, LOCK_EX | LOCK_NB); }
+
+FileLock FileLock::acquire(const fs::path& path) {
+  while (true) {
+    if (auto held = lock(path, LOCK_EX)) return *held;
+  }
+}
+
+TemporaryFolder::TemporaryFolder(const fs::path& parent) : path_(parent / unique_name()) { make_folder(path_); }
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+std::string read_file(const fs::path& path) { return std::string(MappedFile(path).bytes()); }
+
+bool write_file(const fs::path& path, std::string_view bytes) {
+  if (fs::is_regular_file(path) && MappedFile(path).bytes() == bytes) return false;
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+  return true;
+}
+
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  if (!path.empty()) fs::create_directories(path, error);
+  if (error) fail("cannot make the folder {}: {}", path.string(), error.message());
+}
+
+std::vector<fs::path> list_folder(const fs::path& path) {
+  std::vector<fs::path> paths;
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(path, missing)) paths.push_back(entry.path());
+  std::ranges::sort(paths);
+  return paths;
+}
+
+void remove_unfinished(const fs::path& folder) {
+  for (const fs::path& path : list_folder(folder)) {
+    if (path.extension() != AtomicFile::kUnfinished) continue;
+    const Descriptor file(path, O_RDWR);
+    if (file.is_open() && flock(file.get(), LOCK_EX | LOCK_NB) == 0) unlink(path.c_str());
+  }
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nomp::detail {
+
+namespace fs = std::filesystem;
+
+/// The text of errno.
+std::string system_error();
+
+/// An open file, closed when the last copy goes.
+class Descriptor {
+ public:
+  Descriptor() = default;
+  Descriptor(const fs::path& path, int flags);
+
+  bool is_open() const { return number_ != nullptr; }
+  int get() const { return *number_; }
+
+ private:
+  std::shared_ptr<int> number_;
+};
+
+/// A file's bytes, paged in on demand. Copies share the mapping, which outlives the file's deletion.
+class MappedFile {
+ public:
+  MappedFile() = default;
+  explicit MappedFile(const fs::path& path);
+
+  std::string_view bytes() const { return {start_.get(), size_}; }
+  /// Stops the pages read so far from counting as this process's memory.
+  void release_pages() const;
+
+ private:
+  std::shared_ptr<char> start_;
+  size_t size_ = 0;
+};
+
+/// A file that appears whole at commit(), or not at all.
+class AtomicFile {
+ public:
+  /// The ending of a file that is being written, or whose writer was killed.
+  static constexpr std::string_view kUnfinished = ".unfinished";
+
+  /// Checksummed files that can be recomputed need not wait for the disk.
+  enum class Durability : uint8_t { kSynced, kRecomputable };
+
+  explicit AtomicFile(fs::path path, Durability durability = Durability::kSynced);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  void write(std::string_view bytes);
+  void commit();
+  /// Where the bytes lie until then.
+  const fs::path& temporary() const { return temporary_; }
+
+ private:
+  [[noreturn]] void fail_to_write() const;
+
+  fs::path path_;
+  fs::path temporary_;
+  Descriptor file_;
+  Durability durability_;
+};
+
+/// A lock between processes, which the kernel lifts when its holder dies.
+class FileLock {
+ public:
+  /// Nothing if another holds it.
+  static std::optional<FileLock> try_acquire(const fs::path& path);
+  static FileLock acquire(const fs::path& path);
+
+ private:
+  explicit FileLock(Descriptor file) : file_(std::move(file)) {}
+  static std::optional<FileLock> lock(const fs::path& path, int operation);
+
+  Descriptor file_;
+};
+
+/// A folder under `parent` that is removed with all it holds.
+class TemporaryFolder {
+ public:
+  explicit TemporaryFolder(const fs::path& parent = fs::temp_directory_path());
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const fs::path& path() const { return path_; }
+  fs::path operator/(const fs::path& name) const { return path_ / name; }
+
+ private:
+  fs::path path_;
+};
+
+std::string read_file(const fs::path& path);
+/// Atomic, and leaves a file alone that already holds these bytes. Returns whether it wrote.
+bool write_file(const fs::path& path, std::string_view bytes);
+void make_folder(const fs::path& path);
+/// What a folder holds, sorted by name; nothing if it does not exist.
+std::vector<fs::path> list_folder(const fs::path& path);
+/// Removes what killed writers of an AtomicFile left in `folder`.
+void remove_unfinished(const fs::path& folder);
+
+}  // namespace nomp::detail

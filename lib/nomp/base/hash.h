@@ -1,0 +1,20 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace nomp::detail {
+
+using Digest = std::array<uint8_t, 32>;
+
+/// For identities: cache keys and fingerprints of data.
+Digest sha256(std::string_view bytes);
+std::string to_hex(const Digest& digest);
+inline std::string sha256_hex(std::string_view bytes) { return to_hex(sha256(bytes)); }
+
+/// For noticing damage: XXH3 runs at the speed of memory, and gigabytes of features are checked at every read.
+uint64_t checksum(std::string_view bytes, uint64_t seed = 0);
+
+}  // namespace nomp::detail

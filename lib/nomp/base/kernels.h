@@ -1,0 +1,22 @@
+// Vector kernels, compiled for each instruction set and chosen at run time.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace nomp::detail {
+
+/// Rows given to dot_products are padded with zeros to a multiple of this.
+inline constexpr size_t kDotStep = 8;
+
+/// out[i] = vector · rows[i]. Equal rows give equal bits, wherever they stand in the list.
+void dot_products(const float* vector, std::span<const float* const> rows, size_t padded_size, float* out);
+
+/// maxima = max(maxima, values) and sums += values, for the part of sign × values that is positive.
+void pool_positive(std::span<const float> values, float sign, float* maxima, float* sums);
+
+/// The value that `rank` others are ahead of, in descending order. `scratch` is any vector.
+float ranked_value(std::span<const float> values, size_t rank, std::vector<float>& scratch);
+
+}  // namespace nomp::detail

@@ -1,0 +1,54 @@
+#include "nomp/matrix.h"
+
+#include <algorithm>
+
+#include "nomp/base/check.h"
+
+namespace nomp {
+
+Matrix::Matrix(std::initializer_list<std::initializer_list<float>> rows)
+    : rows_(rows.size()), cols_(rows.size() == 0 ? 0 : rows.begin()->size()) {
+  for (const auto& row : rows) {
+    if (row.size() != cols_) detail::refuse("a matrix's rows have {} and {} values", cols_, row.size());
+    values_.insert(values_.end(), row);
+  }
+}
+
+void Matrix::reshape(size_t rows, size_t cols) {
+  rows_ = rows;
+  cols_ = cols;
+  if (values_.size() < rows * cols) values_.resize(rows * cols);
+}
+
+bool Matrix::operator==(const Matrix& other) const {
+  return rows_ == other.rows_ && cols_ == other.cols_ && std::ranges::equal(values(), other.values());
+}
+
+void SparseMatrix::append(SparseRow row) {
+  indices.insert(indices.end(), row.indices.begin(), row.indices.end());
+  values.insert(values.end(), row.values.begin(), row.values.end());
+  starts.push_back(indices.size());
+}
+
+void SparseMatrix::append(std::span<const float> row) {
+  for (size_t col = 0; col < row.size(); ++col) {
+    if (row[col] == 0) continue;
+    indices.push_back(static_cast<uint32_t>(col));
+    values.push_back(row[col]);
+  }
+  starts.push_back(indices.size());
+}
+
+void SparseMatrix::append(const SparseMatrix& more) {
+  for (size_t i = 0; i < more.rows(); ++i) append(more.row(i));
+}
+
+Matrix SparseMatrix::to_dense() const {
+  Matrix dense(rows(), cols);
+  for (size_t i = 0; i < rows(); ++i) {
+    for (size_t at = starts[i]; at < starts[i + 1]; ++at) dense(i, indices[at]) = values[at];
+  }
+  return dense;
+}
+
+}  // namespace nomp

@@ -1,0 +1,38 @@
+#include "nomp/base/parallel.h"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "nomp/base/buffer.h"
+
+namespace nomp::detail {
+
+void parallel_for(size_t count, const std::function<void(size_t)>& body) {
+  // Isolation keeps a waiting thread from stealing outer work, which would reuse its thread-local scratch or bury
+  // this loop under a whole other stage.
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(size_t{0}, count, body); });
+}
+
+void parallel_blocks(size_t count, size_t block, const std::function<void(size_t, size_t)>& body) {
+  parallel_for(divide_up(count, block), [&](size_t i) { body(i * block, std::min(block, count - (i * block))); });
+}
+
+void with_threads(size_t threads, const std::function<void()>& work) {
+  if (threads == 0) {
+    work();
+    return;
+  }
+  std::optional<tbb::global_control> beyond_the_cores;
+  if (threads > tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism)) {
+    beyond_the_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
+  }
+  tbb::task_arena(static_cast<int>(threads)).execute(work);
+}
+
+size_t thread_count() { return static_cast<size_t>(tbb::this_task_arena::max_concurrency()); }
+
+}  // namespace nomp::detail

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "nomp/base/bytes.h"
+
+namespace nomp::detail {
+
+using Value = std::variant<bool, int64_t, double, std::string, std::vector<double>>;
+
+/// The value as TOML writes it. A number reads back with the same bits.
+std::string to_literal(const Value& value);
+/// The value for a reader: text without its quotes.
+std::string to_display(const Value& value);
+
+/// Values under dotted keys, such as `layer.1.sparsity`. Asking for a key that is missing, or of another type,
+/// throws Error.
+class Settings {
+ public:
+  using Map = std::map<std::string, Value, std::less<>>;
+
+  Settings& set(std::string_view key, Value value);
+  Settings& set(std::string_view key, size_t count) { return set(key, Value(static_cast<int64_t>(count))); }
+  Settings& set(std::string_view key, int number) { return set(key, Value(int64_t{number})); }
+  Settings& set(std::string_view key, double number) { return set(key, Value(number)); }
+  Settings& set(std::string_view key, int64_t number) { return set(key, Value(number)); }
+  Settings& set(std::string_view key, bool flag) { return set(key, Value(flag)); }
+  Settings& set(std::string_view key, const char* text) { return set(key, Value(std::string(text))); }
+  /// Takes all of `other`, with `prefix` before each key.
+  Settings& merge(const Settings& other, std::string_view prefix = "");
+  /// Takes those of `keys` that `other` has.
+  Settings& copy(const Settings& other, std::initializer_list<std::string_view> keys);
+  void erase(std::string_view key);
+
+  bool has(std::string_view key) const { return values_.contains(key); }
+  const Value& at(std::string_view key) const;
+  bool flag(std::string_view key) const;
+  size_t count(std::string_view key) const;
+  /// An integer will do.
+  double number(std::string_view key) const;
+  const std::string& text(std::string_view key) const;
+  const std::vector<double>& numbers(std::string_view key) const;
+  std::vector<size_t> counts(std::string_view key) const;
+
+  /// Those whose keys start with `prefix`, without it.
+  Settings under(std::string_view prefix) const;
+  const Map& values() const { return values_; }
+  bool empty() const { return values_.empty(); }
+
+  /// A line `key = value` for each, sorted: valid TOML, and the same for equal settings.
+  std::string to_toml() const;
+  void write(ByteWriter& writer) const;
+  static Settings read(ByteReader& reader);
+
+  bool operator==(const Settings&) const = default;
+
+ private:
+  Map values_;
+};
+
+}  // namespace nomp::detail

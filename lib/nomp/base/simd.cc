@@ -1,0 +1,34 @@
+#include "nomp/base/simd.h"
+
+#include <hwy/highway.h>
+
+#include "nomp/base/text.h"
+
+namespace nomp::detail {
+namespace {
+
+struct Target {
+  std::string name;
+  int64_t bit;
+};
+
+const std::vector<Target>& targets() {
+  static const std::vector<Target> kTargets = [] {
+    std::vector<Target> found;
+    for (const int64_t bit : hwy::SupportedAndGeneratedTargets()) found.push_back({hwy::TargetName(bit), bit});
+    return found;
+  }();
+  return kTargets;
+}
+
+}  // namespace
+
+std::vector<std::string> instruction_sets() { return names_of(targets()); }
+
+std::string instruction_set() { return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()); }
+
+void use_instruction_set(std::string_view name) {
+  hwy::SetSupportedTargetsForTest(find_named("the instruction set", name, targets()).bit);
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,80 @@
+#include "nomp/base/vectors.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace nomp::detail {
+
+void Vectors::add_row(size_t row, float weight, std::span<float> sum) const {
+  if (is_sparse()) {
+    const SparseRow entries = sparse().row(row);
+    for (size_t i = 0; i < entries.size(); ++i) sum[entries.indices[i]] += weight * entries.values[i];
+  } else {
+    const auto entries = dense().row(row);
+    for (size_t i = 0; i < entries.size(); ++i) sum[i] += weight * entries[i];
+  }
+}
+
+void Vectors::write(ByteWriter& writer) const {
+  writer.put(static_cast<uint8_t>(is_sparse()));
+  std::visit([&](const auto& matrix) { writer.put(matrix); }, rows_);
+}
+
+Vectors Vectors::read(ByteReader& reader) {
+  return reader.get<uint8_t>() != 0 ? Vectors(reader.get_sparse_matrix()) : Vectors(reader.get_matrix());
+}
+
+void unpack(const Matrix& rows, size_t first, size_t count, Matrix& out) {
+  out.reshape(count, rows.cols());
+  std::ranges::copy(rows.values().subspan(first * rows.cols(), count * rows.cols()), out.values().begin());
+}
+
+void unpack(const Vectors& rows, size_t first, size_t count, Matrix& out) {
+  if (!rows.is_sparse()) {
+    unpack(rows.dense(), first, count, out);
+    return;
+  }
+  out.reshape(count, rows.cols());
+  std::ranges::fill(out.values(), 0.0F);
+  for (size_t i = 0; i < count; ++i) rows.add_row(first + i, 1, out.row(i));
+}
+
+double length(std::span<const float> values) {
+  // Independent partial sums let the compiler use vectors without reordering anything itself.
+  std::array<double, 8> sums{};
+  size_t i = 0;
+  for (; i + sums.size() <= values.size(); i += sums.size()) {
+    for (size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += double{values[i + lane]} * values[i + lane];
+  }
+  double total = 0;
+  for (; i < values.size(); ++i) total += double{values[i]} * values[i];
+  for (const double sum : sums) total += sum;
+  return std::sqrt(total);
+}
+
+void scale_into(std::span<const float> values, double factor, float* out) {
+  for (size_t i = 0; i < values.size(); ++i) out[i] = static_cast<float>(values[i] * factor);
+}
+
+double normalize(std::span<float> values) {
+  const double norm = length(values);
+  if (norm > 0) scale_into(values, 1 / norm, values.data());
+  return norm;
+}
+
+void split_signs(std::span<const float> values, std::span<float> out) {
+  for (size_t i = 0; i < values.size(); ++i) {
+    const float positive = values[i] > 0 ? values[i] : 0;
+    out[values.size() + i] = positive - values[i];
+    out[i] = positive;
+  }
+}
+
+Matrix split_signs(const Matrix& signals) {
+  Matrix split(signals.rows(), 2 * signals.cols());
+  for (size_t i = 0; i < signals.rows(); ++i) split_signs(signals.row(i), split.row(i));
+  return split;
+}
+
+}  // namespace nomp::detail
