@@ -1,0 +1,30 @@
+#include "nomp/base/check.h"
+#include "nomp/coding/encoder.h"
+#include "nomp/encode.h"
+
+namespace nomp {
+
+struct Coder::Parts {
+  Parts(Matrix atoms, const EncodeOptions& options)
+      : dictionary(detail::Vectors(std::move(atoms))), encoder(detail::make_encoder(dictionary, options)) {}
+
+  detail::Dictionary dictionary;
+  std::unique_ptr<detail::Encoder> encoder;
+};
+
+Coder::Coder(Matrix dictionary, const EncodeOptions& options) {
+  if (dictionary.values().empty()) {
+    detail::refuse("the dictionary is empty: {} × {}", dictionary.rows(), dictionary.cols());
+  }
+  detail::require_finite(dictionary, "the dictionary");
+  parts_ = std::make_shared<const Parts>(std::move(dictionary), options);
+}
+
+SparseMatrix Coder::encode(const Matrix& signals) const {
+  detail::require_same_dimension(parts_->dictionary.size(), parts_->dictionary.dimension(), signals.rows(),
+                                 signals.cols());
+  detail::require_finite(signals, "the signals");
+  return detail::encode_all(parts_->dictionary, *parts_->encoder, signals);
+}
+
+}  // namespace nomp

@@ -1,0 +1,31 @@
+#include "nomp/coding/dictionary.h"
+
+#include "nomp/base/check.h"
+
+namespace nomp::detail {
+
+Dictionary::Dictionary(Vectors atoms) : atoms_(std::move(atoms)) {
+  if (atoms_.is_sparse()) {
+    sparse_ = SparseProduct(atoms_.sparse());
+  } else {
+    dense_ = Panels<float>(atoms_.dense().values().data(), size(), dimension());
+  }
+}
+
+void Dictionary::correlate(const Matrix& signals, Matrix& out) const {
+  invariant(signals.cols() == dimension());
+  out.reshape(signals.rows(), size());
+  if (atoms_.is_sparse()) {
+    sparse_.multiply(signals, out);
+  } else {
+    dense_.multiply(signals.values().data(), signals.rows(), out.values().data(), size());
+  }
+}
+
+const Matrix& Batch::correlations() {
+  if (!correlated_) dictionary_->correlate(signals_, correlations_);
+  correlated_ = true;
+  return correlations_;
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,134 @@
+#include "nomp/coding/encoder.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "nomp/base/check.h"
+#include "nomp/base/parallel.h"
+#include "nomp/base/text.h"
+#include "nomp/coding/pursuit.h"
+#include "nomp/coding/threshold.h"
+
+namespace nomp::detail {
+namespace {
+
+constexpr std::array kEncoders{
+    EncoderKind{.name = "nomp",
+                .help = "nonnegative orthogonal matching pursuit",
+                .version = 1,
+                .nonnegative = true,
+                .sparsity = 20,
+                .has_exact = true,
+                .make = make_nomp},
+    EncoderKind{.name = "omp",
+                .help = "orthogonal matching pursuit",
+                .version = 1,
+                .nonnegative = false,
+                .sparsity = 5,
+                .make = make_omp},
+    EncoderKind{.name = "threshold",
+                .help = "the soft threshold max(0, dᵀx − α), for d and −d",
+                .version = 1,
+                .nonnegative = false,
+                .penalty = 0.1,
+                .make = make_threshold},
+    EncoderKind{.name = "nonnegative-threshold",
+                .help = "the soft threshold for d alone",
+                .version = 1,
+                .nonnegative = true,
+                .penalty = 0.5,
+                .make = make_nonnegative_threshold},
+};
+
+class Collector final : public CodeSink {
+ public:
+  explicit Collector(SparseMatrix& codes) : codes_(&codes) {}
+  void put(size_t /*row*/, SparseRow code) override { codes_->append(code); }
+  void put(size_t /*row*/, std::span<const float> code) override { codes_->append(code); }
+
+ private:
+  SparseMatrix* codes_;
+};
+
+template <class Signals>
+SparseMatrix encode_rows(const Dictionary& dictionary, const Encoder& encoder, const Signals& signals) {
+  constexpr size_t kTask = 4 * Batch::kSize;
+  std::vector<SparseMatrix> parts(divide_up(signals.rows(), kTask));
+  parallel_blocks(signals.rows(), kTask, [&](size_t first, size_t count) {
+    Collector collector(parts[first / kTask]);
+    Batch batch(dictionary);
+    for (size_t done = 0; done < count; done += Batch::kSize) {
+      unpack(signals, first + done, std::min(Batch::kSize, count - done), batch.refill());
+      encoder.encode(batch, collector);
+    }
+  });
+  SparseMatrix codes{.cols = dictionary.size()};
+  for (const SparseMatrix& part : parts) codes.append(part);
+  return codes;
+}
+
+}  // namespace
+
+std::span<const EncoderKind> encoder_kinds() { return kEncoders; }
+
+const EncoderKind& find_encoder(std::string_view name) { return find_named("the encoder", name, kEncoders); }
+
+std::unique_ptr<Encoder> make_encoder(const Dictionary& dictionary, EncodeOptions options) {
+  const EncoderKind& kind = find_encoder(options.encoder);
+  if (options.sparsity && !kind.sparsity) refuse("the encoder {} takes no sparsity", kind.name);
+  if (options.penalty && !kind.penalty) refuse("the encoder {} takes no penalty", kind.name);
+  if (options.exact && !kind.has_exact) refuse("the encoder {} has no exact form", kind.name);
+  if (!options.sparsity) options.sparsity = kind.sparsity;
+  if (!options.penalty) options.penalty = kind.penalty;
+  if (options.sparsity && (*options.sparsity < 1 || *options.sparsity > dictionary.size())) {
+    refuse("sparsity is {}, but must be between 1 and the dictionary's {} atoms", *options.sparsity, dictionary.size());
+  }
+  if (options.penalty && (!std::isfinite(*options.penalty) || *options.penalty < 0)) {
+    refuse("penalty is {}, but must be a number that is not negative", *options.penalty);
+  }
+  return kind.make(dictionary, options);
+}
+
+SparseMatrix encode_all(const Dictionary& dictionary, const Encoder& encoder, const Vectors& signals) {
+  return encode_rows(dictionary, encoder, signals);
+}
+
+SparseMatrix encode_all(const Dictionary& dictionary, const Encoder& encoder, const Matrix& signals) {
+  return encode_rows(dictionary, encoder, signals);
+}
+
+void require_same_dimension(size_t atoms, size_t atom_size, size_t signals, size_t signal_size) {
+  if (atom_size == signal_size) return;
+  std::string_view hint;
+  if (atom_size == 2 * signal_size) hint = " The atoms are twice as long: split the signals' signs (--split).";
+  if (atom_size == signals) hint = " A row is one signal: transpose the signals.";
+  if (atoms == signal_size) hint = " A row is one atom: transpose the dictionary.";
+  refuse("the dictionary is {} × {} and the signals are {} × {}, but their rows must be equally long.{}", atoms,
+         atom_size, signals, signal_size, hint);
+}
+
+void require_finite(const Matrix& matrix, std::string_view what, size_t first_row) {
+  const auto values = matrix.values();
+  const auto bad = std::ranges::find_if(values, [](float value) { return !std::isfinite(value); });
+  if (bad == values.end()) return;
+  const auto at = static_cast<size_t>(bad - values.begin());
+  refuse("{}: row {}, column {} (counted from 0) is {}, but must be a finite 32-bit number", what,
+         first_row + (at / matrix.cols()), at % matrix.cols(), std::isnan(*bad) ? "NaN" : "infinite");
+}
+
+void CodeQuality::add(const Vectors& atoms, const Matrix& batch, const SparseMatrix& codes) {
+  std::vector<double> relative(batch.rows());
+  parallel_for(batch.rows(), [&](size_t i) {
+    std::vector<float> residual(batch.row(i).begin(), batch.row(i).end());
+    const double norm = length(residual);
+    const SparseRow code = codes.row(i);
+    for (size_t j = 0; j < code.size(); ++j) atoms.add_row(code.indices[j], -code.values[j], residual);
+    relative[i] = norm > 0 ? length(residual) / norm : 0;
+  });
+  for (const double value : relative) residuals += value;
+  signals += batch.rows();
+  nonzeros += codes.values.size();
+}
+
+}  // namespace nomp::detail

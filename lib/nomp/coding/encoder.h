@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "nomp/coding/dictionary.h"
+#include "nomp/encode.h"
+
+namespace nomp::detail {
+
+/// Receives a batch's codes, in order of row, in whichever form the encoder has them.
+class CodeSink {
+ public:
+  virtual ~CodeSink() = default;
+  virtual void put(size_t row, SparseRow code) = 0;
+  virtual void put(size_t row, std::span<const float> code) = 0;
+};
+
+/// Signals in, codes out, with one column for each atom. Splitting signs is the layer's business.
+class Encoder {
+ public:
+  virtual ~Encoder() = default;
+  /// Called from many threads at once. A signal's code must not depend on the rest of its batch.
+  virtual void encode(Batch& batch, CodeSink& sink) const = 0;
+};
+
+/// A line in the table of encoders.
+struct EncoderKind {
+  std::string_view name;
+  std::string_view help;
+  /// Raise it with any change that can move a code: cached features and records then go stale.
+  int version;
+  /// Its codes are never negative, so a layer splits its input rather than its code.
+  bool nonnegative;
+  /// The options that it takes, with their defaults.
+  std::optional<size_t> sparsity{};
+  std::optional<double> penalty{};
+  bool has_exact = false;
+  /// Gets options with those defaults filled in. The dictionary outlives the encoder.
+  std::unique_ptr<Encoder> (*make)(const Dictionary&, const EncodeOptions&);
+};
+
+std::span<const EncoderKind> encoder_kinds();
+const EncoderKind& find_encoder(std::string_view name);
+
+/// Refuses options that do not fit the encoder or the dictionary.
+std::unique_ptr<Encoder> make_encoder(const Dictionary& dictionary, EncodeOptions options);
+
+/// Codes all signals, in parallel.
+SparseMatrix encode_all(const Dictionary& dictionary, const Encoder& encoder, const Vectors& signals);
+SparseMatrix encode_all(const Dictionary& dictionary, const Encoder& encoder, const Matrix& signals);
+
+/// Refuses signals that are not as long as the atoms, with a hint if the dictionary looks transposed.
+void require_same_dimension(size_t atoms, size_t atom_size, size_t signals, size_t signal_size);
+
+/// Refuses a NaN or an infinity, naming its row as `first_row` + its index in `matrix`.
+void require_finite(const Matrix& matrix, std::string_view what, size_t first_row = 0);
+
+/// Totals over signals of ‖x − Dz‖ / ‖x‖ and of the number of nonzeros.
+struct CodeQuality {
+  size_t signals = 0;
+  double residuals = 0;
+  size_t nonzeros = 0;
+
+  void add(const Vectors& atoms, const Matrix& batch, const SparseMatrix& codes);
+  double mean_residual() const { return signals == 0 ? 0 : residuals / static_cast<double>(signals); }
+  double mean_nonzeros() const {
+    return signals == 0 ? 0 : static_cast<double>(nonzeros) / static_cast<double>(signals);
+  }
+};
+
+}  // namespace nomp::detail

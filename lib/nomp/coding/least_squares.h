@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace nomp::detail {
+
+/// min ‖x − Dz‖ for unit x and unit atoms that arrive one at a time, known only by their inner products.
+///
+/// It keeps M = L⁻¹ for the Cholesky factor L of DᵀD. With the inverse, adding an atom is two matrix-vector products
+/// and no triangular solve, whose chain of dependent steps would cost more than its arithmetic.
+class LeastSquares {
+ public:
+  void reset(size_t most_atoms);
+  /// Goes back to the first `count` atoms.
+  void keep_first(size_t count);
+
+  /// False, with nothing changed, if the atom depends linearly on those before it.
+  bool add(std::span<const float> with_earlier, float with_signal);
+
+  std::span<const double> solution() const { return {solution_.data(), size_}; }
+  /// ‖x − Dz‖² at the solution.
+  double squared_residual() const;
+
+ private:
+  size_t capacity_ = 0;
+  size_t size_ = 0;
+  std::vector<double> inverse_;
+  /// M Dᵀx: the signal in the orthonormal basis that the atoms span.
+  std::vector<double> projections_;
+  std::vector<double> solution_;
+};
+
+/// The same problem under z ≥ 0, by Lawson and Hanson's active set method, started from the last solution.
+class NonnegativeLeastSquares {
+ public:
+  void reset(size_t most_atoms);
+  /// Adds an atom that is independent of the earlier ones and correlates positively with the residual.
+  void add(std::span<const float> with_earlier, float with_signal);
+  std::span<const double> solution() const { return solution_; }
+
+ private:
+  float gram(size_t i, size_t j) const { return gram_[(i * capacity_) + j]; }
+  bool free_atom(size_t atom);
+  void step_until_feasible();
+  /// The atom held at zero that correlates most with the residual; solution_.size() if none does.
+  size_t most_violated() const;
+
+  size_t capacity_ = 0;
+  std::vector<float> gram_;
+  std::vector<float> with_signal_;
+  std::vector<double> solution_;
+  /// The atoms not held at zero, in the order that `fit_` has them.
+  std::vector<size_t> free_;
+  std::vector<size_t> refreed_;
+  std::vector<float> products_;
+  LeastSquares fit_;
+};
+
+}  // namespace nomp::detail

@@ -1,0 +1,30 @@
+// The 16-bit kernels behind AtomSearch. Rows are aligned, and padded to a multiple of kScreenTile.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace nomp::detail {
+
+inline constexpr size_t kScreenTile = 128;
+/// `peaks` holds this many values for each tile.
+inline constexpr size_t kPeaksPerTile = 16;
+
+struct WeightedRow {
+  const int16_t* row;
+  int16_t weight;
+};
+
+/// scores = Σ row × weight / 2¹⁵, each product rounded, or the absolute value of that. Returns the largest score.
+/// A tile's `peaks` are such that its largest score is among them.
+int16_t sum_rows(std::span<const WeightedRow> rows, size_t size, bool absolute, int16_t* scores, int16_t* peaks);
+
+/// The indices of the scores above `level`, ascending.
+void find_above(const int16_t* scores, const int16_t* peaks, size_t size, int16_t level, std::vector<uint32_t>& found);
+
+/// out = round(values × scale), which must fit.
+void to_fixed_point(std::span<const float> values, float scale, int16_t* out);
+
+}  // namespace nomp::detail

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "nomp/coding/encoder.h"
+
+namespace nomp::detail {
+
+std::unique_ptr<Encoder> make_threshold(const Dictionary& dictionary, const EncodeOptions& options);
+std::unique_ptr<Encoder> make_nonnegative_threshold(const Dictionary& dictionary, const EncodeOptions& options);
+
+}  // namespace nomp::detail
