@@ -1,0 +1,80 @@
+#include "nomp/dictionary/atoms.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "nomp/base/kernels.h"
+#include "nomp/base/parallel.h"
+#include "nomp/coding/dictionary.h"
+
+namespace nomp::detail {
+namespace {
+
+void keep_largest(std::span<float> atom, double density) {
+  const auto kept = static_cast<size_t>(std::ceil(density * static_cast<double>(atom.size())));
+  std::vector<float> sizes(atom.size());
+  std::ranges::transform(atom, sizes.begin(), [](float value) { return std::abs(value); });
+  std::vector<float> scratch;
+  const float smallest_kept = ranked_value(sizes, kept - 1, scratch);
+  auto ties_kept =
+      static_cast<ptrdiff_t>(kept) - std::ranges::count_if(sizes, [&](float size) { return size > smallest_kept; });
+  for (size_t i = 0; i < atom.size(); ++i) {
+    if (sizes[i] < smallest_kept || (sizes[i] == smallest_kept && ties_kept-- <= 0)) atom[i] = 0;
+  }
+}
+
+}  // namespace
+
+Vectors build_atoms(size_t count, size_t dimension, double density,
+                    const std::function<void(size_t, std::span<float>)>& fill) {
+  if (density >= 1) {
+    Matrix atoms(count, dimension);
+    parallel_for(count, [&](size_t i) {
+      fill(i, atoms.row(i));
+      normalize(atoms.row(i));
+    });
+    return Vectors(std::move(atoms));
+  }
+  std::vector<SparseMatrix> each(count);
+  parallel_for(count, [&](size_t i) {
+    std::vector<float> atom(dimension);
+    fill(i, atom);
+    keep_largest(atom, density);
+    normalize(atom);
+    each[i].append(atom);
+  });
+  SparseMatrix atoms{.cols = dimension};
+  for (const SparseMatrix& atom : each) atoms.append(atom);
+  return Vectors(std::move(atoms));
+}
+
+Vectors nonnegative_twins(const Vectors& atoms) {
+  Matrix twins(2 * atoms.rows(), atoms.cols());
+  for (size_t i = 0; i < atoms.rows(); ++i) {
+    atoms.add_row(i, 1, twins.row(i));
+    atoms.add_row(i, -1, twins.row(atoms.rows() + i));
+  }
+  return Vectors(split_signs(twins));
+}
+
+double coherence(const Vectors& atoms, bool nonnegative) {
+  const Dictionary dictionary(atoms);
+  std::vector<double> lengths(atoms.rows());
+  for (size_t i = 0; i < atoms.rows(); ++i) lengths[i] = length(atoms.values(i));
+  std::vector<double> largest(atoms.rows());
+  parallel_blocks(atoms.rows(), Batch::kSize, [&](size_t first, size_t count) {
+    Batch batch(dictionary);
+    unpack(atoms, first, count, batch.refill());
+    for (size_t i = first; i < first + count; ++i) {
+      const auto products = batch.correlations().row(i - first);
+      for (size_t j = 0; j < i; ++j) {
+        if (products[j] == 0) continue;
+        const double cosine = products[j] / (lengths[i] * lengths[j]);
+        largest[i] = std::max(largest[i], nonnegative ? cosine : std::abs(cosine));
+      }
+    }
+  });
+  return std::ranges::max(largest);
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "nomp/base/vectors.h"
+
+namespace nomp::detail {
+
+/// Makes `count` atoms in parallel. fill(i, atom) adds into zeros; of the result, the largest `density` of the
+/// entries are kept and scaled to unit length.
+Vectors build_atoms(size_t count, size_t dimension, double density,
+                    const std::function<void(size_t, std::span<float>)>& fill);
+
+/// The paper's equation 10: S(d) for each signed atom d, and then S(−d) for each.
+Vectors nonnegative_twins(const Vectors& atoms);
+
+/// The largest correlation between two atoms, in absolute value unless they are used with positive coefficients only.
+double coherence(const Vectors& atoms, bool nonnegative);
+
+}  // namespace nomp::detail

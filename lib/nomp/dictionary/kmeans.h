@@ -1,0 +1,10 @@
+#pragma once
+
+#include "nomp/dictionary/learner.h"
+
+namespace nomp::detail {
+
+/// Spherical K-means. Its objective is the mean of ‖x − z d‖² under the atoms that a round starts from.
+Learned kmeans(const Vectors& signals, const LearnerOptions& options, const LearnerHooks& hooks);
+
+}  // namespace nomp::detail

@@ -1,0 +1,57 @@
+#include "nomp/dictionary/unlearned.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+#include "nomp/base/check.h"
+#include "nomp/base/hash.h"
+#include "nomp/base/random.h"
+#include "nomp/dictionary/atoms.h"
+
+namespace nomp::detail {
+namespace {
+
+/// Equal for signals that would make the same atom. Rounding absorbs the last bits, in which multiples differ.
+uint64_t direction_of(std::span<float> signal, bool nonnegative) {
+  normalize(signal);
+  const bool flip = !nonnegative && *std::ranges::find_if(signal, [](float value) { return value != 0; }) < 0;
+  std::vector<int16_t> rounded(signal.size());
+  std::ranges::transform(signal, rounded.begin(),
+                         [&](float value) { return static_cast<int16_t>(value * (flip ? -30011.0F : 30011.0F)); });
+  return checksum(bytes_of(rounded));
+}
+
+}  // namespace
+
+Learned random_atoms(const Vectors& signals, const LearnerOptions& options, const LearnerHooks& /*hooks*/) {
+  return {build_atoms(options.atoms, signals.cols(), options.density, [&](size_t i, std::span<float> atom) {
+    Random random(options.seed, "random atom", i);
+    for (float& value : atom) {
+      const auto drawn = static_cast<float>(random.gaussian());
+      value = options.nonnegative ? std::abs(drawn) : drawn;
+    }
+  })};
+}
+
+Learned sampled_atoms(const Vectors& signals, const LearnerOptions& options, const LearnerHooks& /*hooks*/) {
+  std::vector<size_t> chosen;
+  std::unordered_set<uint64_t> directions;
+  Matrix signal;
+  for (const size_t row : Random(options.seed, "sampled atoms").permutation(signals.rows())) {
+    if (chosen.size() == options.atoms) break;
+    if (length(signals.values(row)) == 0) continue;
+    unpack(signals, row, 1, signal);
+    if (directions.insert(direction_of(signal.values(), options.nonnegative)).second) chosen.push_back(row);
+  }
+  if (chosen.size() < options.atoms) {
+    refuse(
+        "{} atoms are wanted, but of the {} signals only {} are distinct and not zero: ask for fewer atoms, or give "
+        "more signals",
+        options.atoms, signals.rows(), chosen.size());
+  }
+  return {build_atoms(options.atoms, signals.cols(), options.density,
+                      [&](size_t i, std::span<float> atom) { signals.add_row(chosen[i], 1, atom); })};
+}
+
+}  // namespace nomp::detail
