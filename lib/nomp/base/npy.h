@@ -1,0 +1,73 @@
+// NumPy's .npy files.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "nomp/base/files.h"
+#include "nomp/matrix.h"
+
+namespace nomp::detail {
+
+struct ByteArray {
+  std::vector<size_t> shape;
+  /// In C order.
+  std::vector<uint8_t> values;
+};
+
+/// An array of any real type, order and byte order. The file is mapped, so it may be larger than memory.
+class NpyReader {
+ public:
+  explicit NpyReader(const fs::path& path);
+
+  const std::vector<size_t>& shape() const { return shape_; }
+  /// An array of one dimension is one row. These refuse any but one or two dimensions.
+  size_t rows() const;
+  size_t cols() const;
+  Matrix read_rows(size_t first, size_t count) const;
+  /// The whole array, of any number of dimensions. Refuses any type but uint8.
+  ByteArray read_bytes() const;
+
+ private:
+  /// Converts `count` values that lie `step` values apart.
+  using Converter = void (*)(const char* values, size_t step, size_t count, bool swap_bytes, float* out);
+
+  void parse_header(std::string_view header);
+  void parse_type(std::string_view descr);
+  void require_matrix() const;
+
+  std::string name_;
+  MappedFile file_;
+  std::string_view values_;
+  std::vector<size_t> shape_;
+  std::string type_;
+  size_t value_size_ = 0;
+  Converter convert_ = nullptr;
+  bool big_endian_ = false;
+  bool fortran_order_ = false;
+};
+
+Matrix read_npy(const fs::path& path);
+ByteArray read_npy_bytes(const fs::path& path);
+
+/// Writes float32 rows as they come. The file appears at commit(), once all its rows are there.
+class NpyWriter {
+ public:
+  NpyWriter(const fs::path& path, size_t rows, size_t cols);
+
+  void append(const Matrix& rows);
+  void commit();
+
+ private:
+  AtomicFile file_;
+  size_t rows_left_;
+  size_t cols_;
+};
+
+std::string to_npy(const ByteArray& array);
+/// All that precedes the values of an array in C order. `type` is as NumPy spells it: "<f4".
+std::string npy_header(std::string_view type, const std::vector<size_t>& shape);
+
+}  // namespace nomp::detail
