@@ -5,7 +5,11 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "nomp/base/files.h"
+#include "nomp/base/hash.h"
 
 namespace nomp::detail {
 
@@ -19,18 +23,64 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
+/// Images as their files hold them: in the files' order, each a plane of bytes for every channel.
+struct StoredImages {
+  Shape shape{};
+  bool column_major = false;
+  /// Views of `files` or of `memory`.
+  std::vector<std::string_view> pixels{};
+  /// One for each image, or none.
+  std::vector<uint32_t> labels{};
+  std::vector<MappedFile> files{};
+  std::shared_ptr<const std::vector<uint8_t>> memory{};
+
+  /// Row-major images that lie one after another.
+  static StoredImages in_memory(std::vector<uint8_t> planes, Shape shape, std::vector<uint32_t> labels);
+  /// Adds the images that lie one after another in `bytes`.
+  void add_all(std::string_view bytes);
+};
+
+/// Turns the planes of a square image from column-major to row-major, or back.
+std::string transpose_planes(std::string_view planes, Shape shape);
+
 /// Images of one shape, in canonical order. Copies share the pixels. May be read from many threads.
+///
+/// An image's digest is the SHA-256 of its bytes by channel, row and column. The canonical order is ascending digest,
+/// then label, so every copy of a data set gives the same results however its files are ordered.
 class ImageSet {
  public:
-  size_t size() const;
-  Shape shape() const;
+  ImageSet() = default;
+  explicit ImageSet(StoredImages stored);
+  /// From bytes by image, channel, row and column, in any order of images.
+  ImageSet(std::vector<uint8_t> planes, Shape shape, std::vector<uint32_t> labels = {});
+
+  size_t size() const { return order_.size(); }
+  Shape shape() const { return shape_; }
   /// Counted from 0. Empty for unlabelled images.
-  const std::vector<uint32_t>& labels() const;
+  const std::vector<uint32_t>& labels() const { return labels_; }
   /// Identifies the images, before any resizing, and their labels.
-  const std::string& fingerprint() const;
+  const std::string& fingerprint() const { return fingerprint_; }
+  /// Where an image stands in the files.
+  size_t stored_index(size_t image) const { return order_[image]; }
 
   /// Pixels from 0 to 255, by row, then column, then channel.
   void read(size_t image, std::span<float> pixels) const;
+
+  /// The images at these ascending indices.
+  ImageSet subset(const std::vector<size_t>& images) const;
+  /// The same images, which read() resizes to side × side by averaging areas.
+  ImageSet resized(size_t side) const;
+
+ private:
+  struct Source;
+
+  void adopt(std::vector<size_t> order);
+
+  std::shared_ptr<const Source> source_;
+  std::vector<size_t> order_;
+  std::vector<uint32_t> labels_;
+  Shape shape_;
+  std::string fingerprint_ = sha256_hex("");
 };
 
 }  // namespace nomp::detail

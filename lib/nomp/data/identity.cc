@@ -1,0 +1,63 @@
+#include "nomp/data/identity.h"
+
+#include "nomp/base/bytes.h"
+#include "nomp/base/check.h"
+#include "nomp/base/hash.h"
+#include "nomp/base/text.h"
+#include "nomp/data/layout.h"
+
+namespace nomp::detail {
+namespace {
+
+constexpr std::string_view kNoteFile = "nomp-origin.txt";
+constexpr std::string_view kNoteFormat = "1";
+
+std::string download_sums(const CatalogueEntry& entry) {
+  std::string sums;
+  for (const Download& download : entry.downloads) sums += (sums.empty() ? "" : " ") + download.sha256;
+  return sums;
+}
+
+}  // namespace
+
+Fingerprints fingerprints_of(const Dataset& data) {
+  Fingerprints parts{{"train", data.train.fingerprint()}, {"test", data.test.fingerprint()}};
+  if (data.unlabeled.size() > 0) parts["unlabeled"] = data.unlabeled.fingerprint();
+  if (!data.folds.empty()) {
+    ByteWriter folds;
+    for (const auto& fold : data.folds) folds.put(std::vector<uint64_t>(fold.begin(), fold.end()));
+    parts["folds"] = sha256_hex(folds.take());
+  }
+  return parts;
+}
+
+void write_origin_note(const CatalogueEntry& entry, const Dataset& data, const fs::path& folder) {
+  std::vector<std::string> lines{"# nomp unpacked this folder from verified downloads, and saw these fingerprints.",
+                                 fmt::format("format = {}", kNoteFormat), "downloads = " + download_sums(entry)};
+  for (const auto& [part, value] : fingerprints_of(data)) lines.push_back(fmt::format("{} = {}", part, value));
+  write_lines(folder / kNoteFile, lines);
+}
+
+std::optional<Fingerprints> read_origin_note(const CatalogueEntry& entry, const fs::path& folder) {
+  if (!fs::exists(folder / kNoteFile)) return std::nullopt;
+  Fingerprints fields;
+  for (const std::string& line : read_lines(folder / kNoteFile)) {
+    const std::vector<std::string> sides = split(line, '=');
+    if (sides.size() == 2) fields.emplace(trim(sides[0]), trim(sides[1]));
+  }
+  if (fields["format"] != kNoteFormat || fields["downloads"] != download_sums(entry)) return std::nullopt;
+  fields.erase("format");
+  fields.erase("downloads");
+  return fields;
+}
+
+void copy_origin_note(const fs::path& from, const fs::path& to) {
+  if (fs::exists(from / kNoteFile)) write_file(to / kNoteFile, read_file(from / kNoteFile));
+}
+
+bool is_published_set(const CatalogueEntry& entry, const Dataset& data, const fs::path& folder) {
+  const Fingerprints seen = fingerprints_of(data);
+  return seen == entry.fingerprints || seen == read_origin_note(entry, folder);
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <span>
+
+#include "nomp/data/image_set.h"
+
+namespace nomp::detail {
+
+/// Each new pixel is the mean of the area that it covers. Pixels go by row, then column, then channel.
+void resize_by_area(std::span<const float> pixels, Shape from, std::span<float> resized, Shape to);
+
+}  // namespace nomp::detail
