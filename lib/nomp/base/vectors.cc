@@ -5,6 +5,23 @@
 #include <cmath>
 
 namespace nomp::detail {
+namespace {
+
+/// Independent partial sums let the compiler use vectors without reordering anything itself.
+template <class Term>
+double sum_of(std::span<const float> values, Term term) {
+  std::array<double, 8> parts{};
+  size_t i = 0;
+  for (; i + parts.size() <= values.size(); i += parts.size()) {
+    for (size_t lane = 0; lane < parts.size(); ++lane) parts[lane] += term(values[i + lane]);
+  }
+  double total = 0;
+  for (; i < values.size(); ++i) total += term(values[i]);
+  for (const double part : parts) total += part;
+  return total;
+}
+
+}  // namespace
 
 void Vectors::add_row(size_t row, float weight, std::span<float> sum) const {
   if (is_sparse()) {
@@ -25,6 +42,16 @@ Vectors Vectors::read(ByteReader& reader) {
   return reader.get<uint8_t>() != 0 ? Vectors(reader.get_sparse_matrix()) : Vectors(reader.get_matrix());
 }
 
+SparseMatrix concatenate(std::vector<SparseMatrix> parts, size_t cols) {
+  size_t nonzeros = 0;
+  for (const SparseMatrix& part : parts) nonzeros += part.values.size();
+  SparseMatrix whole{.cols = cols};
+  whole.indices.reserve(nonzeros);
+  whole.values.reserve(nonzeros);
+  for (SparseMatrix& part : parts) whole.append(std::exchange(part, {}));
+  return whole;
+}
+
 void unpack(const Matrix& rows, size_t first, size_t count, Matrix& out) {
   out.reshape(count, rows.cols());
   std::ranges::copy(rows.values().subspan(first * rows.cols(), count * rows.cols()), out.values().begin());
@@ -40,17 +67,12 @@ void unpack(const Vectors& rows, size_t first, size_t count, Matrix& out) {
   for (size_t i = 0; i < count; ++i) rows.add_row(first + i, 1, out.row(i));
 }
 
+double sum(std::span<const float> values) {
+  return sum_of(values, [](double value) { return value; });
+}
+
 double length(std::span<const float> values) {
-  // Independent partial sums let the compiler use vectors without reordering anything itself.
-  std::array<double, 8> sums{};
-  size_t i = 0;
-  for (; i + sums.size() <= values.size(); i += sums.size()) {
-    for (size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += double{values[i + lane]} * values[i + lane];
-  }
-  double total = 0;
-  for (; i < values.size(); ++i) total += double{values[i]} * values[i];
-  for (const double sum : sums) total += sum;
-  return std::sqrt(total);
+  return std::sqrt(sum_of(values, [](double value) { return value * value; }));
 }
 
 void scale_into(std::span<const float> values, double factor, float* out) {

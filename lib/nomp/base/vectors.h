@@ -36,10 +36,14 @@ class Vectors {
   std::variant<Matrix, SparseMatrix> rows_;
 };
 
+/// The rows of all parts. Each is freed once it is copied, so the whole takes little more memory than they did.
+SparseMatrix concatenate(std::vector<SparseMatrix> parts, size_t cols);
+
 /// Copies rows [first, first + count) into a dense matrix.
 void unpack(const Matrix& rows, size_t first, size_t count, Matrix& out);
 void unpack(const Vectors& rows, size_t first, size_t count, Matrix& out);
 
+double sum(std::span<const float> values);
 /// Summed in double, so that neither 1e-30 nor 1e30 is lost.
 double length(std::span<const float> values);
 /// out = values × factor, for factors beyond the range of a float too.

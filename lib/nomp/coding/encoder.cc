@@ -63,9 +63,7 @@ SparseMatrix encode_rows(const Dictionary& dictionary, const Encoder& encoder, c
       encoder.encode(batch, collector);
     }
   });
-  SparseMatrix codes{.cols = dictionary.size()};
-  for (const SparseMatrix& part : parts) codes.append(part);
-  return codes;
+  return concatenate(std::move(parts), dictionary.size());
 }
 
 }  // namespace
@@ -117,18 +115,16 @@ void require_finite(const Matrix& matrix, std::string_view what, size_t first_ro
          first_row + (at / matrix.cols()), at % matrix.cols(), std::isnan(*bad) ? "NaN" : "infinite");
 }
 
-void CodeQuality::add(const Vectors& atoms, const Matrix& batch, const SparseMatrix& codes) {
-  std::vector<double> relative(batch.rows());
-  parallel_for(batch.rows(), [&](size_t i) {
-    std::vector<float> residual(batch.row(i).begin(), batch.row(i).end());
+std::vector<double> relative_residuals(const Vectors& atoms, const Matrix& signals, const SparseMatrix& codes) {
+  std::vector<double> relative(signals.rows());
+  parallel_for(signals.rows(), [&](size_t i) {
+    std::vector<float> residual(signals.row(i).begin(), signals.row(i).end());
     const double norm = length(residual);
     const SparseRow code = codes.row(i);
     for (size_t j = 0; j < code.size(); ++j) atoms.add_row(code.indices[j], -code.values[j], residual);
     relative[i] = norm > 0 ? length(residual) / norm : 0;
   });
-  for (const double value : relative) residuals += value;
-  signals += batch.rows();
-  nonzeros += codes.values.size();
+  return relative;
 }
 
 }  // namespace nomp::detail

@@ -58,17 +58,7 @@ void require_same_dimension(size_t atoms, size_t atom_size, size_t signals, size
 /// Refuses a NaN or an infinity, naming its row as `first_row` + its index in `matrix`.
 void require_finite(const Matrix& matrix, std::string_view what, size_t first_row = 0);
 
-/// Totals over signals of ‖x − Dz‖ / ‖x‖ and of the number of nonzeros.
-struct CodeQuality {
-  size_t signals = 0;
-  double residuals = 0;
-  size_t nonzeros = 0;
-
-  void add(const Vectors& atoms, const Matrix& batch, const SparseMatrix& codes);
-  double mean_residual() const { return signals == 0 ? 0 : residuals / static_cast<double>(signals); }
-  double mean_nonzeros() const {
-    return signals == 0 ? 0 : static_cast<double>(nonzeros) / static_cast<double>(signals);
-  }
-};
+/// ‖x − Dz‖ / ‖x‖ for each signal; 0 for a signal that is zero.
+std::vector<double> relative_residuals(const Vectors& atoms, const Matrix& signals, const SparseMatrix& codes);
 
 }  // namespace nomp::detail

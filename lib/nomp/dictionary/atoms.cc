@@ -43,9 +43,7 @@ Vectors build_atoms(size_t count, size_t dimension, double density,
     normalize(atom);
     each[i].append(atom);
   });
-  SparseMatrix atoms{.cols = dimension};
-  for (const SparseMatrix& atom : each) atoms.append(atom);
-  return Vectors(std::move(atoms));
+  return Vectors(concatenate(std::move(each), dimension));
 }
 
 Vectors nonnegative_twins(const Vectors& atoms) {

@@ -1,0 +1,30 @@
+#include "nomp/network/layer.h"
+
+#include <algorithm>
+
+namespace nomp::detail {
+
+std::vector<LayerSizes> lay_out(Shape image, std::span<const LayerOptions> layers) {
+  std::vector<LayerSizes> sizes;
+  LayerSizes below{.input = {}, .output = image, .dimension = 0, .field = 1, .step = 1};
+  for (const LayerOptions& layer : layers) {
+    const auto positions = [&](size_t side) { return side < layer.patch ? 0 : ((side - layer.patch) / layer.stride) + 1; };
+    const Shape input{below.output.height / layer.input_pool, below.output.width / layer.input_pool, below.output.channels};
+    below = {.input = input,
+             .output = {positions(input.height), positions(input.width), layer.features},
+             .dimension = layer.patch * layer.patch * input.channels,
+             .field = below.field + (((layer.patch * layer.input_pool) - 1) * below.step),
+             .step = below.step * layer.input_pool * layer.stride};
+    sizes.push_back(below);
+  }
+  return sizes;
+}
+
+void Maps::cut(size_t map, size_t y, size_t x, size_t side, float* out) const {
+  const size_t run = side * shape.channels;
+  for (size_t line = 0; line < side; ++line) {
+    std::copy_n(&values.row(map)[(((y + line) * shape.width) + x) * shape.channels], run, out + (line * run));
+  }
+}
+
+}  // namespace nomp::detail

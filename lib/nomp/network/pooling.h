@@ -1,0 +1,64 @@
+#pragma once
+
+#include <vector>
+
+#include "nomp/coding/encoder.h"
+#include "nomp/network/layer.h"
+
+namespace nomp::detail {
+
+/// A row for each image: the features of each region in turn. Both poolings come from one pass over the codes.
+struct Pooled {
+  Matrix maxima;
+  Matrix means;
+};
+
+/// The regions of a pyramid of square grids: 4 for {2}, 21 for {1, 2, 4}.
+size_t count_regions(const std::vector<size_t>& grids);
+
+/// Pools codes over regions of their images as they arrive. Uneven regions put the longer first: 27 is 14 + 13.
+class RegionPooler final : public CodeSink {
+ public:
+  /// With `split_code`, an atom's negative coefficients are a feature of their own, in the second half.
+  RegionPooler(size_t images, Shape map, const std::vector<size_t>& grids, bool split_code);
+
+  /// Row 0 of the next batch is this position, counted through all images.
+  void seek(size_t position) { first_position_ = position; }
+  void put(size_t row, SparseRow code) override;
+  void put(size_t row, std::span<const float> code) override;
+
+  Pooled finish();
+
+ private:
+  template <class Add>
+  void for_each_region(size_t row, const Add& add);
+
+  Shape map_;
+  size_t levels_;
+  bool split_code_;
+  /// For each position, its region at each level.
+  std::vector<size_t> regions_;
+  size_t first_position_ = 0;
+  Pooled pooled_;
+};
+
+/// Turns a layer's correlations into the input of the next: each position is soft-thresholded so that its largest
+/// `input_keep` survive, and squares of positions are pooled. One threshold for all positions would not do, because
+/// nonnegative correlations all rise and fall with the length of the patch.
+class NextInput {
+ public:
+  NextInput(size_t images, const LayerSizes& below, bool split_code, const LayerOptions& next);
+
+  void put(size_t position, std::span<const float> correlations);
+  Maps finish() { return std::move(maps_); }
+
+ private:
+  Shape below_;
+  bool split_code_;
+  LayerOptions next_;
+  Maps maps_;
+  std::vector<float> split_;
+  std::vector<float> scratch_;
+};
+
+}  // namespace nomp::detail

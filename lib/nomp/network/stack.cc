@@ -1,0 +1,116 @@
+#include "nomp/network/stack.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "nomp/base/parallel.h"
+#include "nomp/base/random.h"
+
+namespace nomp::detail {
+namespace {
+
+/// The squares of pixels that single positions of the top layer see. Run through the stack, each gives one input.
+Maps cut_fields(const ImageSet& images, const LayerSizes& top, uint64_t seed, size_t first, size_t count) {
+  Maps fields(count, {top.field, top.field, images.shape().channels});
+  Maps image(1, images.shape());
+  for (size_t i = 0; i < count; ++i) {
+    Random random(seed, "field", first + i);
+    images.read(random.below(images.size()), image.values.row(0));
+    const size_t y = random.below(top.output.height) * top.step;
+    const size_t x = random.below(top.output.width) * top.step;
+    image.cut(0, y, x, top.field, fields.values.row(i).data());
+  }
+  return fields;
+}
+
+}  // namespace
+
+Stack::Stack(Preprocessor preprocessor, std::vector<LayerOptions> layers, std::vector<Vectors> atoms)
+    : preprocessor_(std::move(preprocessor)), layers_(std::move(layers)) {
+  for (Vectors& each : atoms) dictionaries_.push_back(std::make_unique<Dictionary>(std::move(each)));
+}
+
+void Stack::cut_signals(size_t layer, const Maps& input, Shape output, size_t first, size_t count, Matrix& signals) const {
+  const LayerOptions& options = layers_[layer];
+  thread_local Matrix unsplit;
+  Matrix& patches = options.split_input ? unsplit : signals;
+  patches.reshape(count, options.patch * options.patch * input.shape.channels);
+  for (size_t i = 0; i < count; ++i) {
+    const size_t position = (first + i) % output.positions();
+    input.cut((first + i) / output.positions(), position / output.width * options.stride,
+              position % output.width * options.stride, options.patch, patches.row(i).data());
+    if (layer > 0) normalize(patches.row(i));
+  }
+  if (layer == 0) preprocessor_.apply(patches);
+  if (!options.split_input) return;
+  signals.reshape(count, 2 * patches.cols());
+  for (size_t i = 0; i < count; ++i) split_signs(patches.row(i), signals.row(i));
+}
+
+Maps Stack::run(Maps maps, size_t depth, std::span<const Tap> taps, std::span<RegionPooler> poolers) const {
+  const auto sizes = lay_out(maps.shape, layers_);
+  for (size_t layer = 0; layer < depth; ++layer) {
+    std::optional<NextInput> next;
+    if (layer + 1 < layers_.size()) next.emplace(maps.count(), sizes[layer], layers_[layer].split_code, layers_[layer + 1]);
+    Batch batch(dictionary(layer));
+    const size_t positions = maps.count() * sizes[layer].output.positions();
+    for (size_t first = 0; first < positions; first += Batch::kSize) {
+      const size_t count = std::min(Batch::kSize, positions - first);
+      cut_signals(layer, maps, sizes[layer].output, first, count, batch.refill());
+      for (size_t t = 0; t < taps.size(); ++t) {
+        if (taps[t].layer != layer) continue;
+        poolers[t].seek(first);
+        taps[t].encoder->encode(batch, poolers[t]);
+      }
+      for (size_t i = 0; next && i < count; ++i) next->put(first + i, batch.correlations().row(i));
+    }
+    if (next) maps = next->finish();
+  }
+  return maps;
+}
+
+std::vector<Pooled> Stack::features(Maps images, std::span<const Tap> taps) const {
+  const auto sizes = lay_out(images.shape, layers_);
+  std::vector<RegionPooler> poolers;
+  for (const Tap& tap : taps) {
+    poolers.emplace_back(images.count(), sizes[tap.layer].output, tap.grids, layers_[tap.layer].split_code);
+  }
+  run(std::move(images), layers_.size(), taps, poolers);
+  std::vector<Pooled> pooled;
+  pooled.reserve(poolers.size());
+  for (RegionPooler& pooler : poolers) pooled.push_back(pooler.finish());
+  return pooled;
+}
+
+Vectors Stack::sample_inputs(const ImageSet& images, uint64_t seed, size_t first, size_t count) const {
+  const size_t top = layers_.size() - 1;
+  const LayerSizes sizes = lay_out(images.shape(), layers_).back();
+  const size_t dimension = sizes.dimension * (layers_[top].split_input ? 2 : 1);
+  // Patches of pixels are dense. The fields of higher layers are mostly zero, and would not fit in memory dense.
+  Matrix dense(top == 0 ? count : 0, dimension);
+  std::vector<SparseMatrix> parts(divide_up(count, Batch::kSize));
+  parallel_blocks(count, Batch::kSize, [&](size_t done, size_t size) {
+    Matrix signals;
+    const Maps input = run(cut_fields(images, sizes, seed, first + done, size), top, {}, {});
+    cut_signals(top, input, {1, 1, 0}, 0, size, signals);
+    if (top == 0) std::ranges::copy(signals.values(), dense.row(done).data());
+    for (size_t i = 0; top > 0 && i < size; ++i) parts[done / Batch::kSize].append(std::span<const float>(signals.row(i)));
+  });
+  return top == 0 ? Vectors(std::move(dense)) : Vectors(concatenate(std::move(parts), dimension));
+}
+
+Maps read_images(const ImageSet& images, size_t first, size_t count, bool mirrored) {
+  const Shape shape = images.shape();
+  Maps maps(count, shape);
+  for (size_t i = 0; i < count; ++i) {
+    images.read(first + i, maps.values.row(i));
+    for (size_t y = 0; mirrored && y < shape.height; ++y) {
+      for (size_t x = 0; x < shape.width / 2; ++x) {
+        std::swap_ranges(maps.at(i, y, x), maps.at(i, y, x) + shape.channels, maps.at(i, y, shape.width - 1 - x));
+      }
+    }
+  }
+  return maps;
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "nomp/network/pooling.h"
+#include "nomp/network/preprocessing.h"
+
+namespace nomp::detail {
+
+/// A place where features leave the stack for a classifier.
+struct Tap {
+  /// Counted from 0.
+  size_t layer;
+  std::shared_ptr<const Encoder> encoder;
+  std::vector<size_t> grids;
+};
+
+/// The paper's architecture (its Figure 3). Each layer cuts patches from the map below and correlates them with its
+/// atoms. Encoders at the taps make the codes for the classifier; the next layer gets a soft threshold of the
+/// correlations, whichever encoder that is. Only a few images' maps exist at a time.
+class Stack {
+ public:
+  /// The top layer may lack its atoms, while they are still to be learned.
+  Stack(Preprocessor preprocessor, std::vector<LayerOptions> layers, std::vector<Vectors> atoms);
+
+  const std::vector<LayerOptions>& layers() const { return layers_; }
+  const Dictionary& dictionary(size_t layer) const { return *dictionaries_.at(layer); }
+  const Preprocessor& preprocessor() const { return preprocessor_; }
+
+  /// One result for each tap. An image's features do not depend on the others in `images`.
+  std::vector<Pooled> features(Maps images, std::span<const Tap> taps) const;
+
+  /// The top layer's input at `count` random positions of random images: samples number `first` and on of `seed`.
+  Vectors sample_inputs(const ImageSet& images, uint64_t seed, size_t first, size_t count) const;
+
+ private:
+  /// The signals of a layer's positions [first, first + count), counted through all maps.
+  void cut_signals(size_t layer, const Maps& input, Shape output, size_t first, size_t count, Matrix& signals) const;
+  /// Runs the lowest `depth` layers, and returns the input of the next if there is one.
+  Maps run(Maps maps, size_t depth, std::span<const Tap> taps, std::span<RegionPooler> poolers) const;
+
+  Preprocessor preprocessor_;
+  std::vector<LayerOptions> layers_;
+  /// Encoders point at these, so they must stay put when the stack moves.
+  std::vector<std::unique_ptr<Dictionary>> dictionaries_;
+};
+
+/// Images [first, first + count), flipped left to right if `mirrored`.
+Maps read_images(const ImageSet& images, size_t first, size_t count, bool mirrored);
+
+}  // namespace nomp::detail
