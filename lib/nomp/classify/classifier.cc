@@ -1,0 +1,174 @@
+#include "nomp/classify/classifier.h"
+
+#include <algorithm>
+#include <atomic>
+#include <optional>
+
+#include "nomp/base/check.h"
+#include "nomp/base/parallel.h"
+#include "nomp/classify/liblinear.h"
+#include "nomp/classify/splits.h"
+
+namespace nomp::detail {
+namespace {
+
+constexpr size_t kFolds = 5;
+/// The best C is near this over the rows' mean squared length, for every encoder and pooling in the paper.
+constexpr double kFirstGuess = 1;
+constexpr int kMostSteps = 10;
+constexpr double kTypicalSteps = 3.5;
+
+size_t folds_to_hold_out(size_t images, const ClassifierOptions& options) {
+  return std::min({divide_up(options.validation_rows * kFolds, images), kFolds, images});
+}
+
+size_t best_of(std::span<const float> scores) { return static_cast<size_t>(std::ranges::max_element(scores) - scores.begin()); }
+
+class Trainer {
+ public:
+  Trainer(const TrainingSet& training, const ClassifierOptions& options)
+      : training_(training),
+        options_(options),
+        images_(training.labels.size()),
+        rows_(images_ * training.copies, training.features),
+        fold_of_(stratified_folds(training.labels, kFolds, Random(options.seed, "validation"))),
+        expected_fits_(expected_fits(images_, training.variants.size(), options)) {}
+
+  Classifier train() {
+    if (training_.variants.size() == 1 && options_.c.size() == 1) return fit_all(0, options_.c[0]);
+    for (size_t variant = 0; variant < training_.variants.size(); ++variant) {
+      load(variant);
+      if (options_.c.empty()) climb();
+      for (const double c : options_.c) validate(c);
+    }
+    const Trial best = *std::ranges::max_element(trials_, {}, &Trial::accuracy);
+    return fit_all(best.variant, best.c);
+  }
+
+ private:
+  void load(size_t variant) {
+    if (loaded_ != variant) scaling_ = rows_.fill(training_.variants[variant], options_.power, options_.most_bytes);
+    loaded_ = variant;
+  }
+
+  /// Downwards first, because a smaller C converges sooner.
+  void climb() {
+    const double start = std::exp2(std::round(std::log2(kFirstGuess / rows_.mean_squared_length())));
+    double best = validate(start);
+    for (const int direction : {-1, 1}) {
+      int steps = 0;
+      for (; steps < kMostSteps; ++steps) {
+        const double accuracy = validate(std::ldexp(start, direction * (steps + 1)));
+        if (accuracy <= best) break;
+        best = accuracy;
+      }
+      if (steps > 0) return;
+    }
+  }
+
+  /// One class against the rest, without the images of `fold`.
+  std::vector<float> fit(size_t label, std::optional<size_t> fold, double c) {
+    std::vector<size_t> rows;
+    std::vector<double> signs;
+    for (size_t row = 0; row < images_ * training_.copies; ++row) {
+      if (fold_of_[row % images_] == fold) continue;
+      rows.push_back(row);
+      signs.push_back(training_.labels[row % images_] == label ? 1 : -1);
+    }
+    return rows_.fit(rows, std::move(signs), c, Random(options_.seed, "svm", label));
+  }
+
+  void count_fit(double share) {
+    const double done = (fits_done_ += share / static_cast<double>(training_.classes));
+    options_.progress(std::min(done / expected_fits_, 0.99));
+  }
+
+  double validate(double c) {
+    const size_t folds = folds_to_hold_out(images_, options_);
+    std::vector<std::vector<size_t>> held_out(kFolds);
+    for (size_t image = 0; image < images_; ++image) held_out[fold_of_[image]].push_back(image);
+
+    Matrix scores(images_, training_.classes);
+    parallel_for(folds * training_.classes, [&](size_t task) {
+      const size_t fold = task / training_.classes;
+      const size_t label = task % training_.classes;
+      const auto column = options_.remember(fmt::format("{}-{}-{}-{}", *loaded_, c, label, fold), [&] {
+        const std::vector<float> weights = fit(label, fold, c);
+        std::vector<float> held;
+        for (const size_t image : held_out[fold]) held.push_back(rows_.score(image, weights));
+        return held;
+      });
+      for (size_t i = 0; i < column.size(); ++i) scores(held_out[fold][i], label) = column[i];
+      count_fit(1 - (1.0 / kFolds));
+    });
+
+    double right = 0;
+    double total = 0;
+    for (size_t image = 0; image < images_; ++image) {
+      if (fold_of_[image] >= folds) continue;
+      total += 1;
+      right += best_of(scores.row(image)) == training_.labels[image] ? 1 : 0;
+    }
+    trials_.push_back({*loaded_, c, right / total});
+    return right / total;
+  }
+
+  Classifier fit_all(size_t variant, double c) {
+    load(variant);
+    Matrix weights(training_.features + 1, training_.classes);
+    parallel_for(training_.classes, [&](size_t label) {
+      const auto column = options_.remember(fmt::format("{}-{}-{}", variant, c, label), [&] { return fit(label, std::nullopt, c); });
+      for (size_t i = 0; i < column.size(); ++i) weights(i, label) = column[i];
+      count_fit(1);
+    });
+    return {variant, c, scaling_, std::move(weights), trials_};
+  }
+
+  const TrainingSet& training_;
+  const ClassifierOptions& options_;
+  size_t images_;
+  SvmRows rows_;
+  std::vector<size_t> fold_of_;
+  std::optional<size_t> loaded_;
+  Scaling scaling_;
+  std::vector<Trial> trials_;
+  double expected_fits_;
+  std::atomic<double> fits_done_ = 0;
+};
+
+}  // namespace
+
+void Classifier::score(SparseRow row, std::span<float> scores) const {
+  std::ranges::copy(weights.row(weights.rows() - 1), scores.begin());
+  for (size_t i = 0; i < row.size(); ++i) {
+    const float value = scaling.apply(row.indices[i], row.values[i]);
+    const auto of_feature = weights.row(row.indices[i]);
+    for (size_t label = 0; label < scores.size(); ++label) scores[label] += value * of_feature[label];
+  }
+}
+
+Classifier train_classifier(const TrainingSet& training, const ClassifierOptions& options) {
+  invariant(training.labels.size() >= 2 && !training.variants.empty());
+  return Trainer(training, options).train();
+}
+
+double expected_fits(size_t images, size_t variants, const ClassifierOptions& options) {
+  if (variants == 1 && options.c.size() == 1) return 1;
+  const double trials = static_cast<double>(variants) * (options.c.empty() ? kTypicalSteps : static_cast<double>(options.c.size()));
+  return 1 + (trials * static_cast<double>(folds_to_hold_out(images, options)) * (1 - (1.0 / kFolds)));
+}
+
+std::vector<uint32_t> vote(std::span<const Matrix> member_scores) {
+  std::vector<uint32_t> winners;
+  for (size_t image = 0; image < member_scores.front().rows(); ++image) {
+    std::vector<std::pair<size_t, double>> tally(member_scores.front().cols());
+    for (const Matrix& scores : member_scores) {
+      ++tally[best_of(scores.row(image))].first;
+      for (size_t label = 0; label < tally.size(); ++label) tally[label].second += scores(image, label);
+    }
+    winners.push_back(static_cast<uint32_t>(std::ranges::max_element(tally) - tally.begin()));
+  }
+  return winners;
+}
+
+}  // namespace nomp::detail

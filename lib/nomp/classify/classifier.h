@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nomp/classify/scaling.h"
+
+namespace nomp::detail {
+
+struct TrainingSet {
+  size_t features = 0;
+  size_t classes = 0;
+  /// One for each image.
+  std::vector<uint32_t> labels{};
+  /// Rows for each image. Row r belongs to image r % images; those past the first are mirrored copies, which are
+  /// never validated on and never trained on while their image is.
+  size_t copies = 1;
+  /// The same rows in forms to choose between, such as max and mean pooling. Values are not negative.
+  std::vector<RowSource> variants{};
+};
+
+struct ClassifierOptions {
+  /// The values of C to choose from. Empty: climb through the powers of two until validation accuracy stops rising.
+  std::vector<double> c{};
+  double power = 1;
+  uint64_t seed = 1;
+  /// Fifths of the rows are held out in turn until this many have been, which tells apart choices that differ by
+  /// about a third of a point.
+  size_t validation_rows = 4000;
+  uint64_t most_bytes = UINT64_MAX;
+
+  /// Every binary fit goes through this under a name of its own, so that a caller can keep them across a restart.
+  using Fit = std::function<std::vector<float>()>;
+  std::function<std::vector<float>(const std::string& name, const Fit&)> remember = [](const std::string&, const Fit& fit) { return fit(); };
+  /// Told a guess at the share of the work that is done.
+  std::function<void(double)> progress = [](double) {};
+};
+
+struct Trial {
+  size_t variant;
+  double c;
+  /// On validation rows, from 0 to 1.
+  double accuracy;
+};
+
+/// One-against-rest linear SVMs.
+struct Classifier {
+  size_t variant = 0;
+  double c = 0;
+  Scaling scaling{};
+  /// A row for each feature and one for the bias; a column for each class.
+  Matrix weights{};
+  /// What the choice was made from. Empty if there was none to make.
+  std::vector<Trial> trials{};
+
+  /// For a row of unscaled features of the chosen variant.
+  void score(SparseRow row, std::span<float> scores) const;
+};
+
+/// Chooses the variant and C on held-out training rows, then fits all rows. The same bits at any thread count.
+Classifier train_classifier(const TrainingSet& training, const ClassifierOptions& options);
+
+/// The share of a full fit that training takes, choices included: for estimates of time.
+double expected_fits(size_t images, size_t variants, const ClassifierOptions& options);
+
+/// Each image's class by majority among the members' best classes; a tie goes to the highest summed score.
+std::vector<uint32_t> vote(std::span<const Matrix> member_scores);
+
+}  // namespace nomp::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nomp/base/buffer.h"
+#include "nomp/base/random.h"
+#include "nomp/classify/scaling.h"
+
+struct feature_node;
+
+namespace nomp::detail {
+
+/// Scaled training rows in LIBLINEAR's layout. At 16 bytes a nonzero this is most of a run's memory, so there is one
+/// copy, which all classes, folds and values of C share.
+class SvmRows {
+ public:
+  static constexpr size_t kBytesPerNonzero = 16;
+
+  SvmRows(size_t rows, size_t features) : features_(features), starts_(rows + 1) {}
+
+  /// Reads the source twice: for the maxima and sizes, then for the values. Refuses to take more than `most_bytes`.
+  Scaling fill(const RowSource& source, double power, uint64_t most_bytes);
+
+  double mean_squared_length() const { return mean_squared_length_; }
+
+  /// The L2-loss SVM over some rows, with labels y = ±1:
+  ///
+  ///     min ½ (‖w‖² + b²) + C Σ max(0, 1 − y (wᵀx + b))²
+  ///
+  /// Returns w, then b. Fits may run at once, and each depends on its own `random` alone.
+  std::vector<float> fit(std::span<const size_t> rows, std::vector<double> labels, double c, Random random) const;
+
+  float score(size_t row, std::span<const float> weights) const;
+
+ private:
+  size_t features_;
+  std::vector<size_t> starts_;
+  Buffer<feature_node> nodes_;
+  double mean_squared_length_ = 0;
+};
+
+/// The version and the solver in use.
+std::string describe_liblinear();
+
+}  // namespace nomp::detail
