@@ -1,0 +1,174 @@
+#include "nomp/stages/cache.h"
+
+#include <algorithm>
+#include <random>
+#include <tuple>
+
+#include "nomp/base/check.h"
+#include "nomp/base/machine.h"
+#include "nomp/base/text.h"
+
+namespace nomp::detail {
+namespace {
+
+constexpr std::chrono::days kStandingLeaseTerm{30};
+constexpr std::string_view kStanding = ".standing";
+constexpr std::string_view kKeys = ".keys";
+constexpr std::string_view kAlive = ".alive";
+
+/// Another run may have removed it first.
+void discard(const fs::path& path) {
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
+}
+
+uint64_t size_of(const fs::path& path) {
+  std::error_code gone;
+  const uint64_t bytes = fs::file_size(path, gone);
+  return gone ? 0 : bytes;
+}
+
+fs::file_time_type last_used(const fs::path& path) {
+  std::error_code gone;
+  return fs::last_write_time(path, gone);
+}
+
+/// The cache removes only files with names of its own, even if it is pointed at a folder that holds others.
+bool is_key(const std::string& name) {
+  const size_t hyphen = name.rfind('-');
+  return hyphen != std::string::npos && name.size() - hyphen == 33 &&
+         name.find_first_not_of("0123456789abcdef", hyphen + 1) == std::string::npos;
+}
+
+bool is_in_force(const fs::path& lease) {
+  if (lease.extension() == kStanding) return fs::file_time_type::clock::now() - kStandingLeaseTerm < last_used(lease);
+  return !FileLock::try_acquire(fs::path(lease).replace_extension(kAlive));
+}
+
+std::vector<fs::path> list_leases(const fs::path& cache) {
+  auto paths = list_folder(cache / "leases");
+  std::erase_if(paths, [](const fs::path& path) { return path.extension() != kStanding && path.extension() != kKeys; });
+  return paths;
+}
+
+}  // namespace
+
+fs::path Cache::default_folder() {
+  if (const auto chosen = environment_variable("NOMP_CACHE"); !chosen.empty()) return chosen;
+  if (const auto caches = environment_variable("XDG_CACHE_HOME"); !caches.empty()) return fs::path(caches) / "nomp";
+  return fs::path(environment_variable("HOME")) / ".cache" / "nomp";
+}
+
+bool Cache::has(const Key& key) const { return size_of(folder_ / "entries" / key) > 0; }
+
+std::optional<Entry> Cache::open(const Key& key) const {
+  const fs::path path = folder_ / "entries" / key;
+  if (!has(key)) return std::nullopt;
+  const auto sealed = open_sealed(path);
+  ByteReader reader(sealed ? sealed->header : "");
+  if (!sealed || reader.get_text() != key) {
+    discard(path);
+    return std::nullopt;
+  }
+  Entry entry{.provenance = {.environment = Settings::read(reader)}, .payload = sealed->body, .file = sealed->file};
+  while (!reader.rest().empty()) {
+    const Key stage(reader.get_text());
+    entry.provenance.receipts[stage] = {reader.get<double>(), reader.get<uint64_t>()};
+  }
+  std::error_code read_only;
+  fs::last_write_time(path, fs::file_time_type::clock::now(), read_only);
+  return entry;
+}
+
+void Cache::store(const Key& key, const Provenance& provenance, std::string_view payload) const {
+  ByteWriter header;
+  provenance.environment.write(header.put_text(key));
+  for (const auto& [stage, receipt] : provenance.receipts) header.put_text(stage).put(receipt.seconds).put(receipt.peak_memory);
+  write_sealed(folder_ / "entries" / key, {header.take(), payload});
+  discard(folder_ / "partial" / key);
+  discard(folder_ / "locks" / key);
+}
+
+std::optional<SealedFile> Cache::open_checkpoint(const Key& key, const std::string& name) const {
+  auto sealed = open_sealed(folder_ / "partial" / key / name);
+  return sealed && sealed->header == key + name ? sealed : std::nullopt;
+}
+
+void Cache::store_checkpoint(const Key& key, const std::string& name, std::string_view bytes) const {
+  write_sealed(folder_ / "partial" / key / name, {key + name, bytes});
+}
+
+std::vector<Cache::Item> Cache::list() const {
+  std::vector<Item> items;
+  for (const bool is_partial : {false, true}) {
+    for (const fs::path& path : list_folder(folder_ / (is_partial ? "partial" : "entries"))) {
+      if (!is_key(path.filename())) continue;
+      Item item{path.filename(), path, is_partial, size_of(path), last_used(path)};
+      for (const fs::path& checkpoint : is_partial ? list_folder(path) : std::vector<fs::path>()) item.bytes += size_of(checkpoint);
+      items.push_back(item);
+    }
+  }
+  return items;
+}
+
+std::set<Key> Cache::leased() const {
+  std::set<Key> keys;
+  for (const fs::path& lease : list_leases(folder_)) {
+    if (!is_in_force(lease)) {
+      discard(lease);
+      discard(fs::path(lease).replace_extension(kAlive));
+    } else if (const auto sealed = open_sealed(lease)) {
+      for (const Key& key : split(sealed->body, '\n')) keys.insert(key);
+    }
+  }
+  return keys;
+}
+
+Cache::Pruned Cache::prune(uint64_t bytes) const {
+  remove_unfinished(folder_ / "entries");
+  std::vector<Item> items = list();
+  Pruned pruned;
+  for (const Item& item : items) pruned.kept += item.bytes;
+  if (pruned.kept <= bytes) return pruned;
+
+  const std::set<Key> needed = leased();
+  std::ranges::sort(items, {}, [](const Item& item) {
+    return std::tuple(kind_of(item.key) != "features", item.bytes < (uint64_t{1} << 20), item.last_used);
+  });
+  for (const Item& item : items) {
+    if (pruned.kept <= bytes) break;
+    if (needed.contains(item.key)) continue;
+    discard(item.path);
+    pruned.kept -= item.bytes;
+    pruned.freed += item.bytes;
+  }
+  return pruned;
+}
+
+Lease::Lease(const Cache& cache) {
+  std::random_device entropy;
+  path_ = cache.folder() / "leases" / fmt::format("{:08x}{:08x}{}", entropy(), entropy(), kKeys);
+}
+
+Lease::~Lease() {
+  discard(path_);
+  discard(path_.replace_extension(kAlive));
+}
+
+void Lease::hold(const std::vector<Key>& keys) {
+  if (keys == held_) return;
+  if (!alive_) alive_ = FileLock::acquire(fs::path(path_).replace_extension(kAlive));
+  write_sealed(path_, {"", join(keys, "\n")});
+  held_ = keys;
+}
+
+void hold_standing_lease(const Cache& cache, const std::string& name, const std::vector<Key>& keys) {
+  const fs::path path = cache.folder() / "leases" / (name + std::string(kStanding));
+  if (keys.empty()) {
+    discard(path);
+  } else {
+    write_sealed(path, {"", join(keys, "\n")});
+  }
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,87 @@
+#include <fmt/core.h>
+
+#include "nomp/classify/classifier.h"
+#include "nomp/classify/liblinear.h"
+#include "nomp/stages/classifier_stage.h"
+#include "nomp/stages/features_stage.h"
+#include "nomp/stages/kinds.h"
+#include "nomp/stages/wiring.h"
+
+namespace nomp::detail {
+namespace {
+
+constexpr double kReadNonzeroSeconds = 6e-9;
+
+bool has_official_folds(const Settings& cell) {
+  return cell.has("protocol.folds") && std::holds_alternative<std::string>(cell.at("protocol.folds"));
+}
+
+size_t count_folds(const Settings& cell, const DataOutline& data) {
+  if (has_official_folds(cell)) return data.folds;
+  return cell.has("protocol.folds") ? cell.count("protocol.folds") : 1;
+}
+
+size_t training_images(const Settings& cell, const DataOutline& data) {
+  if (cell.has("protocol.labels_per_class")) return cell.count("protocol.labels_per_class") * data.classes;
+  if (has_official_folds(cell)) return data.fold_size;
+  return data.train - (cell.has("protocol.folds") ? data.train / count_folds(cell, data) : 0);
+}
+
+Estimate estimate_classifier(const StackPlan& stack) {
+  const Settings& cell = stack.cell();
+  const DataOutline& data = stack.data().outline;
+  double row_nonzeros = 0;
+  double features = 0;
+  size_t variants = 1;
+  for (const size_t number : cell.counts("classifier.layers")) {
+    row_nonzeros += pooled_nonzeros(stack, number - 1);
+    features += static_cast<double>(pooled_features(stack, number - 1));
+    if (cell.text(layer_prefix(number - 1) + "pooling") == "best") variants = 2;
+  }
+  const size_t images = training_images(cell, data);
+  const double nonzeros = row_nonzeros * static_cast<double>(images) * (cell.flag("data.mirror") ? 2 : 1);
+  const ClassifierOptions options{.c = cell.has("classifier.c") ? cell.numbers("classifier.c") : std::vector<double>()};
+  const auto classes = static_cast<double>(data.classes);
+  const double reading = ((nonzeros * static_cast<double>(variants)) + (row_nonzeros * static_cast<double>(data.test))) * kReadNonzeroSeconds;
+  return {.seconds = reading + (expected_fits(images, variants, options) * svm_seconds(nonzeros, data.classes)),
+          .memory = stack.memory(0) + (nonzeros * SvmRows::kBytesPerNonzero) + (row_nonzeros * kShardImages * 8) + (features * classes * 4),
+          .disk = static_cast<double>(data.test) * classes * 4,
+          .width = data.classes,
+          .driven_by = "layer.N.features or data.train_per_class"};
+}
+
+}  // namespace
+
+std::vector<Key> add_classifier_stages(const StackPlan& stack) {
+  const Settings& cell = stack.cell();
+  const bool scores_test_set = has_official_folds(cell) || !cell.has("protocol.folds");
+  Settings settings;
+  settings.copy(cell, {"seed", "data.mirror", "protocol.folds", "protocol.labels_per_class", "classifier.c", "classifier.power", "classifier.layers"});
+  settings.set("images.train", stack.data().fingerprints.at("train"));
+  if (scores_test_set) settings.set("images.test", stack.data().fingerprints.at("test"));
+  if (has_official_folds(cell)) settings.set("images.folds", stack.data().fingerprints.at("folds"));
+
+  // For each layer: the shards of the training images, of their mirror images, and of the test images.
+  std::vector<Key> inputs;
+  const auto add_inputs = [&](const std::vector<Key>& keys) { inputs.insert(inputs.end(), keys.begin(), keys.end()); };
+  for (const size_t number : cell.counts("classifier.layers")) {
+    settings.copy(cell, {layer_prefix(number - 1) + "pooling"});
+    add_inputs(add_features_stages(stack, number - 1, "train", false));
+    if (cell.flag("data.mirror")) add_inputs(add_features_stages(stack, number - 1, "train", true));
+    if (scores_test_set) add_inputs(add_features_stages(stack, number - 1, "test", false));
+  }
+
+  const Estimate estimate = estimate_classifier(stack);
+  const size_t repeats = cell.has("protocol.repeats") ? cell.count("protocol.repeats") : 1;
+  std::vector<Key> keys;
+  for (size_t fold = 0; fold < count_folds(cell, stack.data().outline); ++fold) {
+    for (size_t repeat = 0; repeat < repeats; ++repeat) {
+      keys.push_back(stack.graph().add({.stage = make_stage("classifier", settings.set("fold", fold).set("repeat", repeat), inputs, cell.under("data.")),
+                                        .label = stack.label("classifier"),
+                                        .estimate = estimate}));
+    }
+  }
+  return keys;
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,159 @@
+#include "nomp/stages/classifier_stage.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "nomp/base/check.h"
+#include "nomp/base/hash.h"
+#include "nomp/base/parallel.h"
+#include "nomp/base/text.h"
+#include "nomp/classify/classifier.h"
+#include "nomp/classify/splits.h"
+#include "nomp/stages/feature_shard.h"
+#include "nomp/stages/features_stage.h"
+#include "nomp/stages/wiring.h"
+
+namespace nomp::detail {
+namespace {
+
+/// The stage's inputs, read as rows of all layers' features side by side.
+class FeatureRows {
+ public:
+  explicit FeatureRows(Work& work) : entries_(work.stage().inputs.size()) {
+    parallel_for(entries_.size(), [&](size_t i) { entries_[i] = work.input(work.stage().inputs[i]); });
+    for (const Entry& entry : entries_) shards_.emplace_back(entry.payload);
+    for (const size_t number : work.settings().counts("classifier.layers")) {
+      poolings_.push_back(work.settings().text(layer_prefix(number - 1) + "pooling"));
+    }
+    per_layer_ = shards_.size() / poolings_.size();
+    for (size_t layer = 0; layer < poolings_.size(); ++layer) offsets_.push_back(offsets_.back() + shards_[layer * per_layer_].features());
+  }
+
+  size_t features() const { return offsets_.back(); }
+  /// What "best" can stand for; one empty name if no layer asks for it.
+  std::vector<std::string> choices() const {
+    return std::ranges::count(poolings_, "best") > 0 ? std::vector<std::string>{"mean", "max"} : std::vector<std::string>{""};
+  }
+
+  /// Shows `images` (ascending) of the split that starts at `first_shard`, numbered from `first_row`.
+  void visit(size_t first_shard, std::span<const size_t> images, size_t first_row, const std::string& best, const RowVisitor& visitor) const {
+    for (size_t done = 0; done < images.size();) {
+      const size_t shard = images[done] / kShardImages;
+      const auto end = static_cast<size_t>(std::ranges::lower_bound(images, (shard + 1) * kShardImages) - images.begin());
+      parallel_for(end - done, [&](size_t i) {
+        thread_local SparseMatrix row;
+        row.indices.clear();
+        row.values.clear();
+        for (size_t layer = 0; layer < poolings_.size(); ++layer) {
+          shards_[(layer * per_layer_) + first_shard + shard].read(
+              images[done + i] % kShardImages, to_pooling(poolings_[layer] == "best" ? best : poolings_[layer]), offsets_[layer], row);
+        }
+        visitor(first_row + done + i, {row.indices, row.values});
+      });
+      for (size_t i = first_shard + shard; i < entries_.size(); i += per_layer_) entries_[i].file.release_pages();
+      done = end;
+    }
+  }
+
+ private:
+  std::vector<Entry> entries_;
+  std::vector<FeatureShard> shards_;
+  std::vector<std::string> poolings_;
+  std::vector<size_t> offsets_{0};
+  size_t per_layer_;
+};
+
+/// Which training images the classifier learns from, and which images it scores.
+struct Split {
+  std::vector<size_t> learned;
+  std::vector<size_t> scored;
+};
+
+std::vector<size_t> all_of(const ImageSet& images) {
+  std::vector<size_t> rows(images.size());
+  std::iota(rows.begin(), rows.end(), size_t{0});
+  return rows;
+}
+
+Split split_images(const Work& work) {
+  const Settings& settings = work.settings();
+  const std::vector<uint32_t>& labels = work.images("train").labels();
+  const size_t fold = settings.count("fold");
+  Split split;
+  if (!settings.has("images.test")) {
+    const auto fold_of = stratified_folds(labels, settings.count("protocol.folds"), Random(settings.count("seed"), "folds"));
+    for (size_t image = 0; image < labels.size(); ++image) (fold_of[image] == fold ? split.scored : split.learned).push_back(image);
+  } else if (settings.has("images.folds")) {
+    if (fingerprint_folds(work.dataset()) != settings.text("images.folds")) fail("the folds have changed since this work was planned: run it again");
+    split = {work.dataset().folds.at(fold), all_of(work.images("test"))};
+  } else {
+    split = {all_of(work.images("train")), all_of(work.images("test"))};
+  }
+  if (settings.has("protocol.labels_per_class")) {
+    const Random random(settings.count("seed"), "labels", (fold << 32) + settings.count("repeat"));
+    split.learned = draw_balanced(split.learned, labels, settings.count("protocol.labels_per_class"), random);
+  }
+  return split;
+}
+
+ClassifierOptions options_of(const Work& work) {
+  const Settings& settings = work.settings();
+  return {.c = settings.has("classifier.c") ? settings.numbers("classifier.c") : std::vector<double>(),
+          .power = settings.number("classifier.power"),
+          .seed = settings.count("seed"),
+          .most_bytes = work.memory_limit() - std::min(work.memory_limit(), static_cast<uint64_t>(kBaseMemory)),
+          .remember =
+              [&](const std::string& name, const ClassifierOptions::Fit& fit) {
+                const std::string bytes = work.remember(name, [&] { return ByteWriter().put(fit()).take(); });
+                return ByteReader(bytes).get_vector<float>();
+              },
+          .progress = [&](double share) { work.report(share); }};
+}
+
+}  // namespace
+
+std::string Predictions::to_payload() const { return ByteWriter().put(labels).put(scores).put(c).put_text(pooling).put_text(trials).take(); }
+
+Predictions Predictions::from_payload(std::string_view payload) {
+  ByteReader reader(payload);
+  return {reader.get_vector<uint32_t>(), reader.get_matrix(), reader.get<double>(), std::string(reader.get_text()), std::string(reader.get_text())};
+}
+
+std::string fingerprint_folds(const Dataset& dataset) {
+  ByteWriter writer;
+  for (const auto& fold : dataset.folds) writer.put(fold);
+  return sha256_hex(writer.take());
+}
+
+std::string run_classifier(Work& work) {
+  const FeatureRows rows(work);
+  const Split split = split_images(work);
+  const ImageSet& train = work.images("train");
+  const size_t train_shards = divide_up(train.size(), kShardImages);
+
+  TrainingSet training{.features = rows.features(), .classes = work.dataset().class_names.size(), .copies = work.settings().flag("data.mirror") ? 2U : 1U};
+  for (const size_t image : split.learned) training.labels.push_back(train.labels()[image]);
+  const std::vector<std::string> poolings = rows.choices();
+  for (const std::string& pooling : poolings) {
+    training.variants.emplace_back([&, pooling](const RowVisitor& visitor) {
+      for (size_t copy = 0; copy < training.copies; ++copy) rows.visit(copy * train_shards, split.learned, copy * split.learned.size(), pooling, visitor);
+    });
+  }
+  const Classifier classifier = train_classifier(training, options_of(work));
+
+  const bool on_test = work.settings().has("images.test");
+  Predictions predictions{{}, Matrix(split.scored.size(), training.classes), classifier.c, poolings[classifier.variant], ""};
+  const ImageSet& scored = on_test ? work.images("test") : train;
+  for (const size_t image : split.scored) predictions.labels.push_back(scored.labels()[image]);
+  rows.visit(on_test ? training.copies * train_shards : 0, split.scored, 0, predictions.pooling,
+             [&](size_t row, SparseRow features) { classifier.score(features, predictions.scores.row(row)); });
+
+  std::vector<std::string> trials;
+  for (const Trial& trial : classifier.trials) {
+    trials.emplace_back(trim(fmt::format("{} C={:.3g}: {:.2f}", poolings[trial.variant], trial.c, 100 * trial.accuracy)));
+  }
+  predictions.trials = join(trials);
+  return predictions.to_payload();
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "nomp/stages/stack_stages.h"
+
+namespace nomp::detail {
+
+/// Adds a stage for each fold and repeat of the cell's protocol, with the features that they need.
+std::vector<Key> add_classifier_stages(const StackPlan& stack);
+
+/// A classifier stage's result: the scores of the images that it was not trained on.
+struct Predictions {
+  std::vector<uint32_t> labels;
+  /// Images × classes.
+  Matrix scores;
+  double c = 0;
+  /// Empty if the spec fixed every layer's.
+  std::string pooling;
+  /// Validation accuracies, for a reader.
+  std::string trials;
+
+  std::string to_payload() const;
+  static Predictions from_payload(std::string_view payload);
+};
+
+std::string run_classifier(Work& work);
+
+/// A fingerprint of a data set's official folds.
+std::string fingerprint_folds(const Dataset& dataset);
+
+}  // namespace nomp::detail

@@ -1,0 +1,67 @@
+#include "nomp/stages/kinds.h"
+
+#include <array>
+
+#include "nomp/base/check.h"
+#include "nomp/base/text.h"
+#include "nomp/coding/encoder.h"
+#include "nomp/dictionary/learner.h"
+#include "nomp/stages/classifier_stage.h"
+#include "nomp/stages/features_stage.h"
+#include "nomp/stages/patch_stages.h"
+#include "nomp/stages/stack_stages.h"
+#include "nomp/stages/theorem_stage.h"
+
+namespace nomp::detail {
+namespace {
+
+template <std::string (*kRun)(Work&)>
+std::vector<std::string> alone(Work& work) {
+  std::vector<std::string> payloads;
+  payloads.push_back(kRun(work));
+  return payloads;
+}
+
+constexpr std::array kStageKinds{
+    StageKind{"whitening", 1, alone<run_whitening>},   StageKind{"dictionary", 1, alone<run_dictionary>},
+    StageKind{"atoms", 1, alone<run_atoms>},           StageKind{"features", 1, run_features},
+    StageKind{"classifier", 1, alone<run_classifier>}, StageKind{"noise", 1, alone<run_noise>},
+    StageKind{"rotation", 1, alone<run_rotation>},     StageKind{"coding", 1, alone<run_coding>},
+    StageKind{"theorem", 1, alone<run_theorem>},
+};
+
+const Settings& current_versions() {
+  static const Settings kVersions = [] {
+    Settings versions;
+    for (const auto& kind : kStageKinds) versions.set(fmt::format("stage.{}", kind.name), kind.version);
+    for (const auto& kind : encoder_kinds()) versions.set(fmt::format("encoder.{}", kind.name), kind.version);
+    for (const auto& kind : learner_kinds()) versions.set(fmt::format("dictionary.{}", kind.name), kind.version);
+    return versions;
+  }();
+  return kVersions;
+}
+
+}  // namespace
+
+const StageKind& find_stage_kind(std::string_view name) { return find_named("the stage", name, kStageKinds); }
+
+Stage make_stage(std::string_view kind, Settings settings, std::vector<Key> inputs, Settings source) {
+  Stage stage{.kind = std::string(kind), .settings = std::move(settings), .inputs = std::move(inputs), .source = std::move(source)};
+  stage.versions.copy(current_versions(), {fmt::format("stage.{}", kind)});
+  for (const char* key : {"encoder", "dictionary"}) {
+    if (stage.settings.has(key)) stage.versions.copy(current_versions(), {fmt::format("{}.{}", key, stage.settings.text(key))});
+  }
+  return stage;
+}
+
+std::string changed_algorithm(const Settings& versions) {
+  for (const auto& [name, version] : versions.values()) {
+    if (!current_versions().has(name)) return fmt::format("this build has no {}", name);
+    if (const Value& current = current_versions().at(name); current != version) {
+      return fmt::format("{} was at version {} and is now at {}", name, to_literal(version), to_literal(current));
+    }
+  }
+  return "";
+}
+
+}  // namespace nomp::detail

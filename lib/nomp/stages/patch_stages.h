@@ -1,0 +1,20 @@
+// Stages that measure the first layer's encoder on single patches (the paper's section 4). Each yields Measurements.
+#pragma once
+
+#include "nomp/stages/stack_stages.h"
+
+namespace nomp::detail {
+
+/// "distance": ‖z* − z‖ between the codes of a whitened patch with and without Gaussian noise.
+Key add_noise_stage(const StackPlan& stack);
+std::string run_noise(Work& work);
+
+/// "correlation": the cosine between the codes of a grating and of its rotation.
+Key add_rotation_stage(const StackPlan& stack);
+std::string run_rotation(Work& work);
+
+/// "residual", "nonzeros", "time" and the dictionary's "coherence".
+Key add_coding_stage(const StackPlan& stack);
+std::string run_coding(Work& work);
+
+}  // namespace nomp::detail

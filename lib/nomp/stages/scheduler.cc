@@ -1,0 +1,199 @@
+#include "nomp/stages/scheduler.h"
+
+#include <tbb/task_group.h>
+
+#include <algorithm>
+#include <list>
+#include <set>
+#include <thread>
+
+#include "nomp/base/check.h"
+#include "nomp/base/parallel.h"
+#include "nomp/base/text.h"
+
+namespace nomp::detail {
+namespace {
+
+constexpr int kMostLosses = 3;
+
+class Scheduler {
+ public:
+  Scheduler(const Graph& graph, const std::vector<Goal>& goals, const Workshop& workshop, const GoalEvents& events, Progress& progress)
+      : graph_(graph), goals_(goals), workshop_(workshop), events_(events), progress_(progress), lease_(workshop.cache), nodes_(graph.size()) {
+    for (size_t goal = 0; goal < goals.size(); ++goal) open_goals_.push_back(goal);
+  }
+
+  void run() {
+    verify_goals(goals_, workshop_.cache);
+    while (true) {
+      for (size_t node = 0; node < graph_.size(); ++node) {
+        nodes_[node].done = workshop_.cache.has(graph_[node].key);
+        nodes_[node].taken = false;
+      }
+      tasks_.run_and_wait([&] {
+        const std::lock_guard lock(mutex_);
+        dispatch();
+      });
+      if (open_goals_.empty()) break;
+      progress_.update("waiting for another run that shares this cache", share_done());
+      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    }
+    progress_.finish();
+  }
+
+ private:
+  struct NodeState {
+    bool done = false;
+    /// Running here, or in another process.
+    bool taken = false;
+    int losses = 0;
+    std::optional<Failure> failure;
+  };
+  struct Running {
+    Job job;
+    std::vector<FileLock> claims;
+    double share = 0;
+  };
+
+  /// Closes the goals that are reached or out of reach, and returns the stages that the others need.
+  std::vector<size_t> review_goals() {
+    std::set<size_t> pending;
+    std::vector<Key> wanted;
+    std::erase_if(open_goals_, [&](size_t goal) {
+      const auto needed = stages_to_run(graph_, goals_[goal], [&](size_t node) { return nodes_[node].done; });
+      const auto failed = std::ranges::find_if(needed, [&](size_t node) { return nodes_[node].failure.has_value(); });
+      if (!needed.empty() && failed == needed.end()) {
+        pending.insert(needed.begin(), needed.end());
+        wanted.insert(wanted.end(), goals_[goal].begin(), goals_[goal].end());
+        return false;
+      }
+      const auto failure = needed.empty() ? attempt([&] { events_.reached(goal); }) : nodes_[*failed].failure;
+      if (failure) events_.failed(goal, *failure);
+      return true;
+    });
+    std::vector<size_t> nodes(pending.begin(), pending.end());
+    for (const Key& key : keys_in_use(graph_, nodes)) wanted.push_back(key);
+    // With a full disk there is no lease, and the jobs themselves report the cause.
+    if (!nodes.empty()) attempt([&] { lease_.hold(wanted); });
+    return nodes;
+  }
+
+  void dispatch() {
+    const std::vector<size_t> pending = review_goals();
+    seconds_left_ = 0;
+    for (const Job& job : form_jobs(graph_, pending, workshop_)) seconds_left_ += job.estimate.seconds;
+
+    std::vector<size_t> ready;
+    std::ranges::copy_if(pending, std::back_inserter(ready), [&](size_t node) {
+      return !nodes_[node].taken && std::ranges::all_of(graph_[node].inputs, [&](size_t input) { return nodes_[input].done; });
+    });
+    std::ranges::stable_partition(ready, [&](size_t node) { return graph_[node].pass.empty(); });
+    while (!ready.empty() && has_room_for(form_job(graph_, ready.front(), ready, workshop_))) {
+      start(form_job(graph_, ready.front(), ready, workshop_));
+      std::erase_if(ready, [&](size_t node) { return nodes_[node].taken; });
+    }
+  }
+
+  bool has_room_for(const Job& job) const {
+    double memory = job.estimate.memory;
+    size_t busy = 0;
+    for (const Running& running : running_) {
+      memory += running.job.estimate.memory;
+      busy += std::min(running.job.estimate.width, thread_count());
+    }
+    return running_.empty() || (busy < thread_count() && memory <= static_cast<double>(workshop_.memory_limit));
+  }
+
+  void start(const Job& job) {
+    for (const size_t node : job.nodes) nodes_[node].taken = true;
+    const auto running = running_.insert(running_.end(), {job, {}});
+    tasks_.run([this, running] {
+      std::optional<Key> lost;
+      const auto failure = attempt([&] {
+        try {
+          execute(*running);
+        } catch (const LostInput& error) {
+          lost = error.key();
+        }
+      });
+      const std::lock_guard lock(mutex_);
+      conclude(running->job, failure, lost);
+      running_.erase(running);
+      dispatch();
+    });
+  }
+
+  /// Leaves in the job only the stages that no other run is computing.
+  void execute(Running& running) {
+    std::vector<Stage> stages;
+    std::vector<size_t> ours;
+    for (const size_t node : running.job.nodes) {
+      const auto claim = workshop_.cache.try_claim(graph_[node].key);
+      if (!claim) continue;
+      running.claims.push_back(*claim);
+      ours.push_back(node);
+      if (!workshop_.cache.has(graph_[node].key)) stages.push_back(graph_[node].stage);
+    }
+    running.job.nodes = ours;
+    if (stages.empty()) return;
+    const auto report = [&](double share) {
+      const std::lock_guard lock(mutex_);
+      running.share = std::max(running.share, share);
+      progress_.update(graph_[ours.back()].label, share_done());
+    };
+    report(0);
+    if (run_job(stages, workshop_, report) > 0 && !warned_of_limit_.exchange(true)) {
+      progress_.say(fmt::format("The cache is over its limit of {} for now: all that it holds is still needed.",
+                                format_size(static_cast<double>(workshop_.cache.limit()))));
+    }
+  }
+
+  void conclude(const Job& job, const std::optional<Failure>& failure, const std::optional<Key>& lost) {
+    for (const size_t node : job.nodes) {
+      nodes_[node].taken = false;
+      nodes_[node].done = !failure && !lost;
+      if (failure) nodes_[node].failure = Failure{graph_[node].label + ": " + failure->message, failure->is_bad_input};
+    }
+    if (!lost) {
+      if (!job.nodes.empty()) seconds_done_ += job.estimate.seconds;
+      return;
+    }
+    const size_t input = graph_.index_of(*lost);
+    if (!nodes_[input].done) return;
+    progress_.say(fmt::format("The cache entry for {} is damaged or gone: computing it again.", graph_[input].label));
+    nodes_[input].done = false;
+    if (++nodes_[input].losses > kMostLosses) nodes_[input].failure = Failure{"the cache keeps losing " + *lost + ": check the disk"};
+  }
+
+  double share_done() const {
+    double done = seconds_done_;
+    for (const Running& running : running_) done += running.share * running.job.estimate.seconds;
+    return std::min(1.0, done / std::max(seconds_done_ + seconds_left_, 1e-9));
+  }
+
+  const Graph& graph_;
+  const std::vector<Goal>& goals_;
+  Workshop workshop_;
+  const GoalEvents& events_;
+  Progress& progress_;
+  Lease lease_;
+  tbb::task_group tasks_;
+  std::atomic<bool> warned_of_limit_ = false;
+
+  /// Guards all below.
+  std::mutex mutex_;
+  std::vector<NodeState> nodes_;
+  std::vector<size_t> open_goals_;
+  std::list<Running> running_;
+  double seconds_done_ = 0;
+  double seconds_left_ = 0;
+};
+
+}  // namespace
+
+void run_locally(const Graph& graph, const std::vector<Goal>& goals, const Workshop& workshop, const GoalEvents& events,
+                 Progress& progress) {
+  Scheduler(graph, goals, workshop, events, progress).run();
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,31 @@
+// The envelope of everything in the cache: a mark, the format's version, a checksum, a header and a body.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "nomp/base/files.h"
+
+namespace nomp::detail {
+
+/// A file of any other version reads as missing, and is computed again.
+inline constexpr uint32_t kCacheFormat = 1;
+
+struct Sealed {
+  std::string_view header;
+  std::string_view body;
+};
+
+/// Nothing if the bytes are damaged, cut off, or of another format.
+std::optional<Sealed> unseal(std::string_view bytes);
+void write_sealed(const fs::path& path, Sealed contents);
+
+struct SealedFile : Sealed {
+  MappedFile file;
+};
+
+/// Nothing in those cases, and if the file is missing.
+std::optional<SealedFile> open_sealed(const fs::path& path);
+
+}  // namespace nomp::detail

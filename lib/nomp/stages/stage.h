@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "nomp/base/settings.h"
+
+namespace nomp::detail {
+
+/// A stage's kind, a hyphen, and a hash of all that decides its result.
+using Key = std::string;
+
+std::string_view kind_of(std::string_view key);
+
+/// A piece of cached work, as plain data: it can be written to a file and run elsewhere with no spec.
+struct Stage {
+  std::string kind{};
+  Settings settings{};
+  std::vector<Key> inputs{};
+  /// The version of each algorithm that it runs, by name.
+  Settings versions{};
+  /// Where to find its images. Not in the key, which has their fingerprint among the settings instead.
+  Settings source{};
+
+  Key key() const;
+  void write(ByteWriter& writer) const;
+  static Stage read(ByteReader& reader);
+};
+
+struct Estimate {
+  /// Of one core.
+  double seconds = 0;
+  /// Of one core, and paid only once by stages that share a pass.
+  double pass_seconds = 0;
+  double memory = 0;
+  double disk = 0;
+  /// The most threads that it can keep busy.
+  size_t width = SIZE_MAX;
+  /// The settings to lower if the memory is too much.
+  std::string driven_by{};
+};
+
+struct Node {
+  Stage stage{};
+  /// For progress: "layer 1 dictionary".
+  std::string label{};
+  Estimate estimate{};
+  /// What a pass over images goes through, step by step. Stages run in one pass if theirs all start the longest.
+  /// Empty for a stage that runs alone.
+  std::vector<std::string> pass{};
+
+  /// Filled in by the graph.
+  Key key{};
+  std::vector<size_t> inputs{};
+};
+
+/// Stages, each once, and each after its inputs.
+class Graph {
+ public:
+  Key add(Node node);
+
+  size_t size() const { return nodes_.size(); }
+  const Node& operator[](size_t index) const { return nodes_[index]; }
+  size_t index_of(const Key& key) const { return indices_.at(key); }
+
+ private:
+  std::vector<Node> nodes_;
+  std::map<Key, size_t> indices_;
+};
+
+}  // namespace nomp::detail
