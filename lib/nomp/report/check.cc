@@ -1,0 +1,32 @@
+#include "nomp/report/check.h"
+
+#include <fmt/core.h>
+
+#include "nomp/report/escape.h"
+#include "nomp/report/verdict.h"
+#include "nomp/report/wording.h"
+
+namespace nomp::detail {
+
+PinCheck check_pins(const Results& results, const std::vector<size_t>& cells) {
+  PinCheck check;
+  for (const size_t index : cells) {
+    const Cell& cell = results.study.cells.at(index);
+    if (!cell.expect || !cell.quoted.empty()) continue;
+    ++check.checked;
+    const CellResult& result = results.cells.at(index);
+    const std::string name = cell_name(cell.row, cell.column);
+    const double tolerance = cell.tolerance.value_or(0);
+    if (!result.record) {
+      check.failures.push_back(
+          printable(fmt::format("{} is pinned at {}, but did not run: {}", name, *cell.expect, why_not_run(result))));
+    } else if (!is_within(result.record->value, *cell.expect, tolerance)) {
+      const std::string value = format_number(result.record->value, cell.quantity.decimals + 2);
+      check.failures.push_back(printable(
+          fmt::format("{} moved: it is {}, pinned at {} with tolerance {}", name, value, *cell.expect, tolerance)));
+    }
+  }
+  return check;
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,266 @@
+#include "nomp/report/plot_script.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "nomp/base/text.h"
+#include "nomp/report/escape.h"
+#include "nomp/report/verdict.h"
+#include "nomp/report/wording.h"
+
+namespace nomp::detail {
+namespace {
+
+/// Okabe and Ito's colours, which the colour-blind can tell apart, without the yellow that is faint on white.
+constexpr std::array kColours{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"};
+/// gnuplot's filled circle, square, triangle, diamond and inverted triangle. One less is the same shape, hollow.
+constexpr std::array kFilledMarkers{7, 5, 9, 13, 11};
+constexpr size_t kPixelsPerLetter = 8;
+constexpr size_t kLongestLabel = 60;
+
+struct Point {
+  /// Along the axis that does not show the value.
+  double place;
+  double value;
+  double spread;
+};
+
+struct Series {
+  std::string label{};
+  std::vector<Point> ours{};
+  std::vector<Point> paper{};
+  std::vector<Point> quoted{};
+
+  bool empty() const { return ours.empty() && paper.empty() && quoted.empty(); }
+};
+
+struct Plot {
+  bool is_figure = false;
+  std::vector<Series> series{};
+  /// Commands that set up the axes.
+  std::string axes{};
+  /// In pixels, without the legend and the title.
+  size_t width = 0;
+  size_t height = 0;
+};
+
+std::string in_quotes(std::string_view text) { return fmt::format("\"{}\"", gnuplot_text(text)); }
+
+/// A label much longer than the plot is wide would leave no room for the data.
+std::string shortened(const std::string& label) {
+  const std::vector<std::string> lines = wrap(label, kLongestLabel);
+  return lines.size() > 1 ? lines[0] + " …" : lines[0];
+}
+
+void add_cell(const Results& results, size_t index, double place, Series& series) {
+  const auto add = [&](std::vector<Point>& points, double value, std::optional<double> spread) {
+    if (std::isfinite(value)) points.push_back({place, value, spread && std::isfinite(*spread) ? *spread : 0});
+  };
+  const Cell& cell = results.study.cells[index];
+  const std::optional<Record>& record = results.cells[index].record;
+  if (cell.paper) add(cell.quoted.empty() ? series.paper : series.quoted, *cell.paper, cell.paper_spread);
+  if (record && cell.quoted.empty()) add(series.ours, record->value, record->spread);
+}
+
+/// From `low` to `high` with room for markers. gnuplot refuses an empty range.
+std::pair<double, double> padded(double low, double high) {
+  const double room = high > low ? 0.06 * (high - low) : std::max(0.02 * std::abs(high), 0.01);
+  return {low - room, high + room};
+}
+
+std::string value_axis(char axis, const Study& study, const std::vector<Series>& all) {
+  double low = std::numeric_limits<double>::infinity();
+  double high = -low;
+  for (const Series& series : all) {
+    for (const std::vector<Point>* points : {&series.ours, &series.paper, &series.quoted}) {
+      for (const Point& point : *points) {
+        low = std::min(low, point.value - point.spread);
+        high = std::max(high, point.value + point.spread);
+      }
+    }
+  }
+  std::vector<std::string> quantities;
+  for (const CellGroup& group : group_by_quantity(study)) quantities.push_back(group.key);
+  const auto [from, to] = padded(low, high);
+  return fmt::format("set {0}range [{1:.8g}:{2:.8g}]\nset {0}label {3}\nset grid {0}tics lt 1 lc rgb \"#e4e4e4\"\n",
+                     axis, from, to, in_quotes(join(quantities, "; ")));
+}
+
+/// A line for each row, over the setting that the columns vary.
+Plot figure_of(const Results& results) {
+  const Study& study = results.study;
+  Plot plot{.is_figure = true, .width = 600, .height = std::max<size_t>(400, 24 * (study.rows.size() + 4))};
+  std::map<double, std::string> ticks;
+  for (size_t row = 0; row < study.rows.size(); ++row) {
+    Series& series = plot.series.emplace_back(Series{.label = study.rows[row]});
+    for (size_t column = 0; column < study.columns.size(); ++column) {
+      const std::optional<double> x = study.cells[study.index(row, column)].x;
+      if (!x || !std::isfinite(*x)) continue;
+      add_cell(results, study.index(row, column), *x, series);
+      ticks[*x] = fmt::format("\"{0:g}\" {0:.8g}", *x);
+    }
+    std::ranges::stable_sort(series.ours, {}, &Point::place);
+    std::ranges::stable_sort(series.quoted, {}, &Point::place);
+  }
+  if (std::ranges::all_of(plot.series, &Series::empty)) return {};
+
+  const double first = ticks.begin()->first;
+  const double last = ticks.rbegin()->first;
+  const bool log_x = study.log_x && first > 0;
+  const auto [from, to] = log_x ? padded(std::log(first), std::log(last)) : padded(first, last);
+  plot.axes = fmt::format("{}set xrange [{:.8g}:{:.8g}]\nset xlabel {}\n", log_x ? "set logscale x\n" : "",
+                          log_x ? std::exp(from) : from, log_x ? std::exp(to) : to, in_quotes(study.x_label));
+  // A tick at each x, but none so near the last that their labels would touch.
+  std::vector<std::string> spaced;
+  double free_from = from;
+  for (const auto& [x, tick] : ticks) {
+    const double at = log_x ? std::log(x) : x;
+    if (at < free_from) continue;
+    spaced.push_back(tick);
+    free_from = at + ((to - from) / 15);
+  }
+  plot.axes += fmt::format("set xtics ({})\n{}", join(spaced), value_axis('y', study, plot.series));
+  return plot;
+}
+
+/// A band for each row, in which each column has a dot. A table of one row has a band for each column.
+Plot dots_of(const Results& results) {
+  const Study& study = results.study;
+  const bool by_row = study.rows.size() > 1 || study.columns.size() == 1;
+  const std::vector<std::string>& bands = by_row ? study.rows : study.columns;
+  const std::vector<std::string>& kinds = by_row ? study.columns : study.rows;
+  Plot plot;
+  for (size_t kind = 0; kind < kinds.size(); ++kind) {
+    Series& series = plot.series.emplace_back(Series{.label = kinds[kind]});
+    const double offset = 0.8 * (((static_cast<double>(kind) + 0.5) / static_cast<double>(kinds.size())) - 0.5);
+    for (size_t band = 0; band < bands.size(); ++band) {
+      add_cell(results, by_row ? study.index(band, kind) : study.index(kind, band), static_cast<double>(band) + offset,
+               series);
+    }
+  }
+  const bool measured = std::ranges::any_of(plot.series, [](const Series& series) { return !series.ours.empty(); });
+  if (!measured || group_by_quantity(study).size() != 1) return {};
+
+  std::vector<std::string> ticks;
+  size_t longest = 0;
+  for (size_t band = 0; band < bands.size(); ++band) {
+    const std::string label = shortened(bands[band]);
+    longest = std::max(longest, display_width(label));
+    // A tick's label is a format string.
+    ticks.push_back(fmt::format("{} {}", in_quotes(join(split(label, '%'), "%%")), band));
+    if (band % 2 == 0) continue;
+    plot.axes += fmt::format(
+        "set object rectangle from graph 0, first {0}-0.5 to graph 1, first {0}+0.5 behind fc rgb \"#f4f4f4\" "
+        "fs solid noborder\n",
+        band);
+  }
+  plot.axes += fmt::format("set yrange [{}-0.5:-0.5]\nset ytics scale 0 ({})\n{}", bands.size(), join(ticks),
+                           value_axis('x', study, plot.series));
+  plot.width = 480 + (kPixelsPerLetter * longest);
+  plot.height = 80 + std::max(bands.size() * (20 + (11 * kinds.size())), 24 * (kinds.size() + 3));
+  return plot;
+}
+
+/// The data blocks, and the parts of the `plot` command that draw them and the legend.
+struct Drawing {
+  std::string data{};
+  std::vector<std::string> parts{};
+  size_t longest_title = 0;
+
+  void draw(const std::vector<Point>& points, const std::string& name, const std::vector<std::string>& styles) {
+    if (points.empty()) return;
+    data += fmt::format("${} << END\n", name);
+    for (const Point& point : points)
+      data += fmt::format("{:.8g} {:.8g} {:.8g}\n", point.place, point.value, point.spread);
+    data += "END\n";
+    for (const std::string& style : styles) parts.push_back(fmt::format("${} {} notitle", name, style));
+  }
+
+  void explain(const std::string& title, const std::string& style) {
+    longest_title = std::max(longest_title, display_width(title));
+    parts.push_back(fmt::format("keyentry {} title {}", style, in_quotes(title)));
+  }
+};
+
+Drawing drawing_of(const Plot& plot) {
+  const std::string axes = plot.is_figure ? "using 1:2" : "using 2:1";
+  // Points without a spread get no bar.
+  const std::string bars = fmt::format("{}:($3 > 0 ? $3 : NaN) with {}errorbars", axes, plot.is_figure ? 'y' : 'x');
+  const std::string joined = plot.is_figure ? "with linespoints" : "with points";
+  Drawing drawing;
+  for (size_t i = 0; i < plot.series.size(); ++i) {
+    const Series& series = plot.series[i];
+    const std::string colour = fmt::format("lc rgb \"{}\"", kColours.at(i % kColours.size()));
+    const int marker = kFilledMarkers.at(i % kFilledMarkers.size());
+    const std::string ours = fmt::format("{} {} lw 2 pt {} ps 0.7*marker", joined, colour, marker);
+    // Larger, so that it still shows around our point when the two agree.
+    const std::string paper = fmt::format("with points {} lw 1.2 pt {} ps 1.25*marker", colour, marker - 1);
+    const std::string quoted =
+        plot.is_figure ? fmt::format("{} {} lw 1.2 dt 2 pt {} ps 0.9*marker", joined, colour, marker - 1) : paper;
+    const bool has_bars = std::ranges::any_of(series.ours, [](const Point& point) { return point.spread > 0; });
+    if (has_bars) drawing.draw(series.ours, fmt::format("bars{}", i), {fmt::format("{} {} ps 0", bars, colour)});
+    drawing.draw(series.ours, fmt::format("ours{}", i), {fmt::format("{} {}", axes, ours)});
+    drawing.draw(series.paper, fmt::format("paper{}", i), {fmt::format("{} {}", axes, paper)});
+    drawing.draw(series.quoted, fmt::format("quoted{}", i), {fmt::format("{} {}", axes, quoted)});
+    if (series.label.empty() || series.empty()) continue;
+    if (series.ours.empty() && series.paper.empty()) {
+      drawing.explain(shortened(series.label) + " (quoted)", quoted);
+    } else {
+      drawing.explain(shortened(series.label), series.ours.empty() ? paper : ours);
+    }
+  }
+  const auto has_paper = [](const Series& series) { return !series.paper.empty() || !series.quoted.empty(); };
+  if (std::ranges::any_of(plot.series, has_paper)) {
+    drawing.explain("filled: ours", R"(with points lc rgb "#666666" pt 7 ps 0.7*marker)");
+    drawing.explain("hollow: the paper's", R"(with points lc rgb "#666666" lw 1.2 pt 6 ps 1.25*marker)");
+  }
+  return drawing;
+}
+
+std::vector<std::string> title_lines(const Results& results, size_t width) {
+  std::vector<std::string> lines = wrap(title_of(results.study), width / (kPixelsPerLetter + 3));
+  if (count_cells(results, Verdict::kReduced) > 0) lines.emplace_back("(reduced: sampled data or overridden settings)");
+  for (std::string& line : lines) line = gnuplot_text(line);
+  return lines;
+}
+
+}  // namespace
+
+std::string plot_script(const Results& results) {
+  const Plot plot = results.study.x_label.empty() ? dots_of(results) : figure_of(results);
+  if (plot.series.empty()) return "";
+  const Drawing drawing = drawing_of(plot);
+  const size_t width = plot.width + (drawing.longest_title > 0 ? kPixelsPerLetter * (drawing.longest_title + 6) : 0);
+  const std::vector<std::string> title = title_lines(results, width);
+  const size_t height = plot.height + (20 * title.size());
+  return fmt::format(R"(# Written by nomp report. `gnuplot {script}` draws {svg} and {pdf}.
+set encoding utf8
+{data}set title "{title}"
+set border 3 lc rgb "#444444"
+set tics nomirror out
+set errorbars 0.6
+set key outside right top Left reverse samplen 2 spacing 1.3
+{axes}
+set terminal svg size {width},{height} dynamic noenhanced font "Helvetica,13" background rgb "white"
+set output "{svg}"
+marker = 1.0
+plot {parts}
+
+set terminal pdfcairo size {width}/96.0,{height}/96.0 noenhanced font "Helvetica,13" background rgb "white"
+set output "{pdf}"
+marker = 1.0
+replot
+unset output
+)",
+                     fmt::arg("script", kPlotScript), fmt::arg("svg", kPlotSvg), fmt::arg("pdf", kPlotPdf),
+                     fmt::arg("data", drawing.data), fmt::arg("title", join(title, "\\n")), fmt::arg("axes", plot.axes),
+                     fmt::arg("width", width), fmt::arg("height", height),
+                     fmt::arg("parts", join(drawing.parts, ", \\\n     ")));
+}
+
+}  // namespace nomp::detail

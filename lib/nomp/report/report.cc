@@ -1,0 +1,55 @@
+#include "nomp/report/report.h"
+
+#include "nomp/base/check.h"
+#include "nomp/report/escape.h"
+#include "nomp/report/overview.h"
+#include "nomp/report/plot.h"
+#include "nomp/report/plot_script.h"
+#include "nomp/report/tables.h"
+#include "nomp/report/verdict.h"
+#include "nomp/report/wording.h"
+
+namespace nomp::detail {
+namespace {
+
+Results shown_of(const Results& results, const ReportOptions& options) {
+  const Study& study = results.study;
+  invariant(study.cells.size() == study.rows.size() * study.columns.size());
+  invariant(results.cells.size() == study.cells.size());
+  return options.with_paper ? results : without_paper(results);
+}
+
+std::string markdown_page(const Results& results) {
+  std::string page = fmt::format("# {}\n\n{}", markdown_text(title_of(results.study)), markdown_table(results));
+  // Linked even if gnuplot is missing, so that the page is the same on every machine.
+  if (!plot_script(results).empty()) page += fmt::format("\n![Plot]({})\n", kPlotSvg);
+  return page;
+}
+
+}  // namespace
+
+void write_report(const Results& results, const ReportOptions& options, Progress& progress) {
+  const Results shown = shown_of(results, options);
+  write_file(shown.folder / "table.md", markdown_page(shown));
+  write_file(shown.folder / "table.csv", csv_table(shown));
+  write_file(shown.folder / "table.tex", latex_table(shown));
+  write_plot(shown, progress);
+}
+
+std::string terminal_table(const Results& results, const ReportOptions& options) {
+  return plain_table(shown_of(results, options));
+}
+
+void write_overview(const fs::path& root, const std::vector<Results>& studies, const ReportOptions& options) {
+  const fs::path path = root / "README.md";
+  if (fs::exists(path) && !read_file(path).starts_with(kOverviewMarker)) {
+    refuse("{} was not written by `nomp report`, so it is left alone. Move it away to get the overview.",
+           path.string());
+  }
+  std::vector<Results> shown;
+  shown.reserve(studies.size());
+  for (const Results& results : studies) shown.push_back(shown_of(results, options));
+  write_file(path, overview_page(root, shown));
+}
+
+}  // namespace nomp::detail
