@@ -203,7 +203,7 @@ Drawing drawing_of(const Plot& plot) {
     const std::string quoted =
         plot.is_figure ? fmt::format("{} {} lw 1.2 dt 2 pt {} ps 0.9*marker", joined, colour, marker - 1) : paper;
     const bool has_bars = std::ranges::any_of(series.ours, [](const Point& point) { return point.spread > 0; });
-    if (has_bars) drawing.draw(series.ours, fmt::format("bars{}", i), {fmt::format("{} {} ps 0", bars, colour)});
+    if (has_bars) drawing.draw(series.ours, fmt::format("bars{}", i), {fmt::format("{} {} pt -1", bars, colour)});
     drawing.draw(series.ours, fmt::format("ours{}", i), {fmt::format("{} {}", axes, ours)});
     drawing.draw(series.paper, fmt::format("paper{}", i), {fmt::format("{} {}", axes, paper)});
     drawing.draw(series.quoted, fmt::format("quoted{}", i), {fmt::format("{} {}", axes, quoted)});
