@@ -1,0 +1,176 @@
+#include "nomp/report/report.h"
+
+#include <cstdlib>
+#include <map>
+
+#include "nomp/base/machine.h"
+#include "nomp/base/process.h"
+#include "nomp/report/mosaic.h"
+#include "nomp/report/plot_script.h"
+#include "report/examples.h"
+#include "support/checks.h"
+
+namespace nomp::detail {
+namespace {
+
+const bool kLacksGnuplot = !is_on_path("gnuplot");
+
+/// Programs are looked for only in `folder` while this lives.
+class OnlyPath {
+ public:
+  explicit OnlyPath(const fs::path& folder) { setenv("PATH", folder.c_str(), 1); }
+  OnlyPath(const OnlyPath&) = delete;
+  OnlyPath& operator=(const OnlyPath&) = delete;
+  ~OnlyPath() { setenv("PATH", before_.c_str(), 1); }
+
+ private:
+  std::string before_ = environment_variable("PATH");
+};
+
+/// Returns what the report said.
+std::string report_into(const fs::path& folder, Results results) {
+  results.folder = folder;
+  Transcript transcript;
+  write_report(results, {}, transcript);
+  return transcript.text;
+}
+
+Results as_figure(Results results) {
+  results.study.x_label = "labels";
+  results.study.log_x = true;
+  const size_t width = results.study.columns.size();
+  for (size_t i = 0; i < results.cells.size(); ++i) results.study.cells[i].x = 100 << (i % width);
+  return results;
+}
+
+std::map<fs::path, fs::file_time_type> times_in(const fs::path& folder) {
+  std::map<fs::path, fs::file_time_type> times;
+  for (const fs::path& path : list_folder(folder)) times[path] = fs::last_write_time(path);
+  return times;
+}
+
+TEST_CASE("report: a second report touches nothing, and an outdated plot goes" * doctest::skip(kLacksGnuplot)) {
+  const TemporaryFolder folder;
+  Results results = depth_example();
+  CHECK(report_into(folder.path(), results).empty());
+  CHECK(read_file(folder / "plot.pdf").starts_with("%PDF"));
+  CHECK_MENTIONS(read_file(folder / "table.md"), "![Plot](plot.svg)");
+  const auto times = times_in(folder.path());
+  CHECK(times.size() == 6);
+
+  const TemporaryFolder programs;
+  const OnlyPath without_gnuplot(programs.path());
+  CHECK(report_into(folder.path(), results).empty());
+  CHECK((times_in(folder.path()) == times));
+
+  results.cells[0].record->value = 60;
+  CHECK_MENTIONS(report_into(folder.path(), results), "gnuplot is not installed");
+  CHECK(times_in(folder.path()).size() == 4);
+
+  write_file(programs / "gnuplot", "#!/bin/sh\necho half > plot.svg; echo broken >&2; exit 1\n");
+  fs::permissions(programs / "gnuplot", fs::perms::owner_all);
+  CHECK_MENTIONS(report_into(folder.path(), results), "gnuplot failed with status 1. broken");
+  CHECK(!fs::exists(folder / "plot.svg"));
+
+  for (CellResult& cell : results.cells) cell.record.reset();
+  CHECK(report_into(folder.path(), results).empty());
+  CHECK(!fs::exists(folder / "plot.gp"));
+}
+
+TEST_CASE("report: a figure draws ours, the paper's and quoted points") {
+  Results results = as_figure(depth_example());
+  const std::string script = plot_script(results);
+  CHECK_MENTIONS(script, "$ours0 << END\n100 67.234 0.41\n200 73 0\nEND");
+  CHECK_MENTIONS(script, "$paper1 << END\n100 69 0\n200 78 0\nEND");
+  CHECK_MENTIONS(script, "$quoted2 << END\n100 70.7 0\n200 82 0\nEND");
+  CHECK_MENTIONS(script, "set logscale x");
+  CHECK(script.find("reduced") == std::string::npos);
+  results.study.cells[0].overridden = true;
+  CHECK_MENTIONS(plot_script(results), "reduced");
+
+  results.study.x_label.clear();
+  results.study.cells[0].quantity.name = "seconds";
+  CHECK(plot_script(results).empty());
+}
+
+TEST_CASE("report: gnuplot takes labels as text" * doctest::skip(kLacksGnuplot)) {
+  const TemporaryFolder folder;
+  const std::string command = "`touch " + (folder / "ran").string() + "`";
+  const std::string marks = R"(50%d a_b^c "q" 'r' \n\101 @m $1 #é {/x})";
+  Results results = example({"`echo no`", marks, "<a&b> &#x ]]>"}, {marks, "`echo no`"}, {1, 2, 3, 4, 5, 6}, {1});
+  results.study.title = command;
+  for (const Results& plotted : {results, as_figure(results)}) {
+    CHECK(report_into(folder.path(), plotted) == "");
+    const std::string svg = read_file(folder / "plot.svg");
+    // A table has them as ticks and in the legend.
+    const size_t first = svg.find(">" + marks + "<");
+    CHECK(first != std::string::npos);
+    CHECK((first != svg.rfind(">" + marks + "<")) == plotted.study.x_label.empty());
+    CHECK_MENTIONS(svg, ">`echo no`<");
+    CHECK_MENTIONS(svg, ">&lt;a&amp;b> &amp;\u2060#x ]\u2060]><");
+    CHECK(!fs::exists(folder / "ran"));
+    if (is_on_path("xmllint")) CHECK(run_program({"xmllint", "--nonet", "--noout", folder / "plot.svg"}).status == 0);
+  }
+}
+
+TEST_CASE("report: one point is enough for a plot" * doctest::skip(kLacksGnuplot)) {
+  const TemporaryFolder folder;
+  for (const Results& results : {example({""}, {""}, {0}), as_figure(example({""}, {""}, {0}))}) {
+    CHECK(report_into(folder.path(), results) == "");
+    CHECK(fs::exists(folder / "plot.svg"));
+  }
+}
+
+TEST_CASE("report: atoms are tiled in reading order") {
+  // Three atoms of 1 × 2 pixels become tiles of 15 × 30, three pixels apart.
+  const ByteArray image = tile_atoms({{3, 1, 2, 1}, {1, 2, 3, 4, 5, 6}});
+  REQUIRE(image.shape == std::vector<size_t>{39, 69, 1});
+  const auto at = [&](size_t y, size_t x) { return int{image.values[(y * 69) + x]}; };
+  CHECK(std::vector{at(3, 3), at(17, 32), at(3, 36), at(3, 51), at(21, 17), at(21, 18)} ==
+        std::vector{1, 2, 3, 4, 5, 6});
+  CHECK(std::vector{at(2, 3), at(3, 33), at(21, 36)} == std::vector{255, 255, 255});
+  CHECK_MENTIONS(refusal([] { tile_atoms({{1, 1, 1, 2}, {0, 0}}); }), "[1, 1, 1, 2]");
+}
+
+TEST_CASE("report: each dictionary gets one mosaic") {
+  const TemporaryFolder folder;
+  const OnlyPath without_gnuplot(folder.path());
+  write_file(folder / "atoms/a b.npy", to_npy({{1, 1, 1, 3}, {255, 0, 0}}));
+  write_file(folder / "atoms/damaged.npy", "not an array");
+  write_file(folder / "atoms/old.png", "");
+  Results results = depth_example();
+  results.cells[0].record->atoms = results.cells[1].record->atoms = "a b.npy";
+  results.cells[2].record->atoms = "damaged.npy";
+  CHECK_MENTIONS(report_into(folder.path(), results), "No mosaic of");
+  CHECK(read_file(folder / "atoms/a b.png").starts_with("\x89PNG"));
+  CHECK(read_file(folder / "table.md").ends_with("layer:\n\n- [OMP](atoms/a%20b.png)\n"));
+  CHECK(!fs::exists(folder / "atoms/old.png"));
+
+  results.cells[2].record->atoms = "../outside.npy";
+  CHECK_MENTIONS(refusal([&] { report_into(folder.path(), results); }), "without a folder");
+}
+
+TEST_CASE("report: the overview counts everything and spares a README that is not its own") {
+  const TemporaryFolder root;
+  std::vector<Results> studies{depth_example(), example({"a", "b"}, {""}, {1, 2})};
+  studies[0].folder = root / "paper/table 4";
+  studies[1].folder = root / "other";
+  studies[1].study.claims = {{.says = "b wins", .labels = {"a", "b"}}, {.says = "a wins", .labels = {"b", "a"}}};
+  write_overview(root.path(), studies, {});
+  const std::string page = read_file(root / "README.md");
+  CHECK(page.starts_with("<!-- Written by `nomp report`"));
+  CHECK_MENTIONS(page, "**8 cells**: matches 2, below 1, no verdict 2, quoted 2, not run 1.");
+  CHECK_MENTIONS(page, "**3 claims**: holds 1, fails 1, not run 1.");
+  CHECK_MENTIONS(page, "![Plot](paper/table%204/plot.svg)");
+  CHECK(page.find(root.path().string()) == std::string::npos);
+
+  write_overview(root.path(), studies, {.with_paper = false});
+  CHECK_MENTIONS(read_file(root / "README.md"), "**6 cells**: no verdict 5, not run 1.");
+
+  write_file(root / "README.md", "Mine");
+  CHECK_MENTIONS(refusal([&] { write_overview(root.path(), studies, {}); }), "left alone");
+  CHECK(read_file(root / "README.md") == "Mine");
+}
+
+}  // namespace
+}  // namespace nomp::detail
