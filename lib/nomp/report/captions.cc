@@ -51,7 +51,10 @@ void explain_numbers(const Results& results, std::vector<Caption>& captions) {
     const Cell& cell = results.study.cells[i];
     const std::optional<Record>& record = results.cells[i].record;
     has_spread = has_spread || (record && record->spread) || (cell.paper && cell.paper_spread);
-    if (verdict_of(results, i) <= Verdict::kBelow) tolerances.insert(*cell.tolerance);
+    const Verdict verdict = verdict_of(results, i);
+    if (verdict == Verdict::kMatches || verdict == Verdict::kAbove || verdict == Verdict::kBelow) {
+      tolerances.insert(*cell.tolerance);
+    }
   }
   std::vector<std::string> sentences;
   if (has_spread) sentences.emplace_back("± is the standard error.");

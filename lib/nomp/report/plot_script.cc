@@ -20,8 +20,14 @@ namespace {
 constexpr std::array kColours{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"};
 /// gnuplot's filled circle, square, triangle, diamond and inverted triangle. One less is the same shape, hollow.
 constexpr std::array kFilledMarkers{7, 5, 9, 13, 11};
-constexpr size_t kPixelsPerLetter = 8;
 constexpr size_t kLongestLabel = 60;
+
+// In pixels. The margins are ours, because gnuplot's own squeeze the data when labels are long.
+constexpr size_t kLetterWidth = 8;
+constexpr size_t kLineHeight = 20;
+constexpr size_t kLegendLineHeight = 27;
+constexpr size_t kDataWidth = 500;
+constexpr size_t kBottomMargin = 70;
 
 struct Point {
   /// Along the axis that does not show the value.
@@ -44,8 +50,8 @@ struct Plot {
   std::vector<Series> series{};
   /// Commands that set up the axes.
   std::string axes{};
-  /// In pixels, without the legend and the title.
-  size_t width = 0;
+  /// In pixels: the room for labels on the left, and the height that the data need.
+  size_t left = 0;
   size_t height = 0;
 };
 
@@ -94,7 +100,7 @@ std::string value_axis(char axis, const Study& study, const std::vector<Series>&
 /// A line for each row, over the setting that the columns vary.
 Plot figure_of(const Results& results) {
   const Study& study = results.study;
-  Plot plot{.is_figure = true, .width = 600, .height = std::max<size_t>(400, 24 * (study.rows.size() + 4))};
+  Plot plot{.is_figure = true, .left = 90, .height = 320};
   std::map<double, std::string> ticks;
   for (size_t row = 0; row < study.rows.size(); ++row) {
     Series& series = plot.series.emplace_back(Series{.label = study.rows[row]});
@@ -149,7 +155,9 @@ Plot dots_of(const Results& results) {
   std::vector<std::string> ticks;
   size_t longest = 0;
   for (size_t band = 0; band < bands.size(); ++band) {
-    const std::string label = shortened(bands[band]);
+    const Cell& first = study.cells[by_row ? study.index(band, 0) : band];
+    const Cell& last = study.cells[by_row ? study.index(band, kinds.size() - 1) : band];
+    const std::string label = shortened(bands[band]) + (first.quoted.empty() || last.quoted.empty() ? "" : " (quoted)");
     longest = std::max(longest, display_width(label));
     // A tick's label is a format string.
     ticks.push_back(fmt::format("{} {}", in_quotes(join(split(label, '%'), "%%")), band));
@@ -161,8 +169,8 @@ Plot dots_of(const Results& results) {
   }
   plot.axes += fmt::format("set yrange [{}-0.5:-0.5]\nset ytics scale 0 ({})\n{}", bands.size(), join(ticks),
                            value_axis('x', study, plot.series));
-  plot.width = 480 + (kPixelsPerLetter * longest);
-  plot.height = 80 + std::max(bands.size() * (20 + (11 * kinds.size())), 24 * (kinds.size() + 3));
+  plot.left = kLetterWidth * (longest + 4);
+  plot.height = bands.size() * (22 + (10 * kinds.size()));
   return plot;
 }
 
@@ -170,43 +178,46 @@ Plot dots_of(const Results& results) {
 struct Drawing {
   std::string data{};
   std::vector<std::string> parts{};
-  size_t longest_title = 0;
+  size_t legend_lines = 0;
+  size_t legend_width = 0;
 
-  void draw(const std::vector<Point>& points, const std::string& name, const std::vector<std::string>& styles) {
+  void draw(const std::vector<Point>& points, const std::string& name, const std::string& style) {
     if (points.empty()) return;
     data += fmt::format("${} << END\n", name);
-    for (const Point& point : points)
+    for (const Point& point : points) {
       data += fmt::format("{:.8g} {:.8g} {:.8g}\n", point.place, point.value, point.spread);
+    }
     data += "END\n";
-    for (const std::string& style : styles) parts.push_back(fmt::format("${} {} notitle", name, style));
+    parts.push_back(fmt::format("${} {} notitle", name, style));
   }
 
   void explain(const std::string& title, const std::string& style) {
-    longest_title = std::max(longest_title, display_width(title));
+    ++legend_lines;
+    legend_width = std::max(legend_width, kLetterWidth * (display_width(title) + 7));
     parts.push_back(fmt::format("keyentry {} title {}", style, in_quotes(title)));
   }
 };
 
 Drawing drawing_of(const Plot& plot) {
   const std::string axes = plot.is_figure ? "using 1:2" : "using 2:1";
-  // Points without a spread get no bar.
-  const std::string bars = fmt::format("{}:($3 > 0 ? $3 : NaN) with {}errorbars", axes, plot.is_figure ? 'y' : 'x');
+  const std::string bars = fmt::format("{}:3 with {}errorbars", axes, plot.is_figure ? 'y' : 'x');
   const std::string joined = plot.is_figure ? "with linespoints" : "with points";
   Drawing drawing;
   for (size_t i = 0; i < plot.series.size(); ++i) {
     const Series& series = plot.series[i];
     const std::string colour = fmt::format("lc rgb \"{}\"", kColours.at(i % kColours.size()));
     const int marker = kFilledMarkers.at(i % kFilledMarkers.size());
-    const std::string ours = fmt::format("{} {} lw 2 pt {} ps 0.7*marker", joined, colour, marker);
+    const std::string ours = fmt::format("{} {} lw 2 pt {} ps 0.7", joined, colour, marker);
     // Larger, so that it still shows around our point when the two agree.
-    const std::string paper = fmt::format("with points {} lw 1.2 pt {} ps 1.25*marker", colour, marker - 1);
+    const std::string paper = fmt::format("with points {} lw 1.2 pt {} ps 1.25", colour, marker - 1);
     const std::string quoted =
-        plot.is_figure ? fmt::format("{} {} lw 1.2 dt 2 pt {} ps 0.9*marker", joined, colour, marker - 1) : paper;
-    const bool has_bars = std::ranges::any_of(series.ours, [](const Point& point) { return point.spread > 0; });
-    if (has_bars) drawing.draw(series.ours, fmt::format("bars{}", i), {fmt::format("{} {} pt -1", bars, colour)});
-    drawing.draw(series.ours, fmt::format("ours{}", i), {fmt::format("{} {}", axes, ours)});
-    drawing.draw(series.paper, fmt::format("paper{}", i), {fmt::format("{} {}", axes, paper)});
-    drawing.draw(series.quoted, fmt::format("quoted{}", i), {fmt::format("{} {}", axes, quoted)});
+        plot.is_figure ? fmt::format("{} {} lw 1.2 dt 2 pt {} ps 0.9", joined, colour, marker - 1) : paper;
+    std::vector<Point> uncertain = series.ours;
+    std::erase_if(uncertain, [](const Point& point) { return point.spread <= 0; });
+    drawing.draw(uncertain, fmt::format("bars{}", i), fmt::format("{} {} pt -1", bars, colour));
+    drawing.draw(series.ours, fmt::format("ours{}", i), fmt::format("{} {}", axes, ours));
+    drawing.draw(series.paper, fmt::format("paper{}", i), fmt::format("{} {}", axes, paper));
+    drawing.draw(series.quoted, fmt::format("quoted{}", i), fmt::format("{} {}", axes, quoted));
     if (series.label.empty() || series.empty()) continue;
     if (series.ours.empty() && series.paper.empty()) {
       drawing.explain(shortened(series.label) + " (quoted)", quoted);
@@ -216,14 +227,14 @@ Drawing drawing_of(const Plot& plot) {
   }
   const auto has_paper = [](const Series& series) { return !series.paper.empty() || !series.quoted.empty(); };
   if (std::ranges::any_of(plot.series, has_paper)) {
-    drawing.explain("filled: ours", R"(with points lc rgb "#666666" pt 7 ps 0.7*marker)");
-    drawing.explain("hollow: the paper's", R"(with points lc rgb "#666666" lw 1.2 pt 6 ps 1.25*marker)");
+    drawing.explain("filled: ours", R"(with points lc rgb "#666666" pt 7 ps 0.7)");
+    drawing.explain("hollow: the paper's", R"(with points lc rgb "#666666" lw 1.2 pt 6 ps 1.25)");
   }
   return drawing;
 }
 
-std::vector<std::string> title_lines(const Results& results, size_t width) {
-  std::vector<std::string> lines = wrap(title_of(results.study), width / (kPixelsPerLetter + 3));
+std::vector<std::string> title_lines(const Results& results) {
+  std::vector<std::string> lines = wrap(title_of(results.study), (kDataWidth + 60) / kLetterWidth);
   if (count_cells(results, Verdict::kReduced) > 0) lines.emplace_back("(reduced: sampled data or overridden settings)");
   for (std::string& line : lines) line = gnuplot_text(line);
   return lines;
@@ -235,31 +246,34 @@ std::string plot_script(const Results& results) {
   const Plot plot = results.study.x_label.empty() ? dots_of(results) : figure_of(results);
   if (plot.series.empty()) return "";
   const Drawing drawing = drawing_of(plot);
-  const size_t width = plot.width + (drawing.longest_title > 0 ? kPixelsPerLetter * (drawing.longest_title + 6) : 0);
-  const std::vector<std::string> title = title_lines(results, width);
-  const size_t height = plot.height + (20 * title.size());
+  const std::vector<std::string> title = title_lines(results);
+  const size_t right = plot.left + kDataWidth;
+  // A legend that is taller than the data would be broken into columns.
+  const size_t top = kBottomMargin + std::max(plot.height, kLegendLineHeight * (drawing.legend_lines + 1));
+  const size_t width = right + 30 + drawing.legend_width;
+  const size_t height = top + (kLineHeight * (title.size() + 2));
   return fmt::format(R"(# Written by nomp report. `gnuplot {script}` draws {svg} and {pdf}.
 set encoding utf8
 {data}set title "{title}"
 set border 3 lc rgb "#444444"
 set tics nomirror out
 set errorbars 0.6
-set key outside right top Left reverse samplen 2 spacing 1.3
+set margins screen {left}.0/{width}, screen {right}.0/{width}, screen {bottom}.0/{height}, screen {top}.0/{height}
+set key at graph 1.03, 1 left top Left reverse samplen 2 spacing 1.3
 {axes}
 set terminal svg size {width},{height} dynamic noenhanced font "Helvetica,13" background rgb "white"
 set output "{svg}"
-marker = 1.0
 plot {parts}
 
 set terminal pdfcairo size {width}/96.0,{height}/96.0 noenhanced font "Helvetica,13" background rgb "white"
 set output "{pdf}"
-marker = 1.0
 replot
 unset output
 )",
                      fmt::arg("script", kPlotScript), fmt::arg("svg", kPlotSvg), fmt::arg("pdf", kPlotPdf),
                      fmt::arg("data", drawing.data), fmt::arg("title", join(title, "\\n")), fmt::arg("axes", plot.axes),
-                     fmt::arg("width", width), fmt::arg("height", height),
+                     fmt::arg("left", plot.left), fmt::arg("right", right), fmt::arg("bottom", kBottomMargin),
+                     fmt::arg("top", top), fmt::arg("width", width), fmt::arg("height", height),
                      fmt::arg("parts", join(drawing.parts, ", \\\n     ")));
 }
 
