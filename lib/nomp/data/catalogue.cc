@@ -125,13 +125,13 @@ std::vector<CatalogueEntry> parse_catalogue(std::string_view text, std::string_v
 
 }  // namespace
 
-const std::vector<CatalogueEntry>& catalogue() {
-  static const std::vector<CatalogueEntry> entries = parse_catalogue(kBuiltIn, "catalogue.toml");
-  return entries;
+std::vector<CatalogueEntry> read_catalogue(const fs::path& file) {
+  static const std::vector<CatalogueEntry> built_in = parse_catalogue(kBuiltIn, "catalogue.toml");
+  return file.empty() ? built_in : parse_catalogue(read_file(file), file.string());
 }
 
 CatalogueEntry find_in_catalogue(std::string_view name, const fs::path& file) {
-  return find_named("the data set", name, file.empty() ? catalogue() : parse_catalogue(read_file(file), file.string()));
+  return find_named("the data set", name, read_catalogue(file));
 }
 
 }  // namespace nomp::detail

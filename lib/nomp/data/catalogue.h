@@ -41,9 +41,8 @@ struct CatalogueEntry {
   std::vector<Download> downloads;
 };
 
-/// The catalogue that was compiled in.
-const std::vector<CatalogueEntry>& catalogue();
-/// From that catalogue, or from the one in `file`.
+/// The catalogue in `file`, or without one the catalogue that was compiled in.
+std::vector<CatalogueEntry> read_catalogue(const fs::path& file = {});
 CatalogueEntry find_in_catalogue(std::string_view name, const fs::path& file = {});
 
 }  // namespace nomp::detail

@@ -104,6 +104,6 @@ DataOutline outline_of(const DataRequest& request) {
   return outline;
 }
 
-std::vector<std::string> dataset_names() { return names_of(catalogue()); }
+std::vector<std::string> dataset_names() { return names_of(read_catalogue()); }
 
 }  // namespace nomp::detail

@@ -8,19 +8,19 @@ namespace {
 
 constexpr std::string_view kUseBinary = "nomp reads the binary version, which `nomp data fetch` downloads";
 
-bool is_web_page(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  const std::string start = to_lower(trim(bytes.substr(0, 256)));
-  return start.starts_with("<!doctype") || start.starts_with("<html") || start.starts_with("<head") ||
-         start.starts_with("<?xml");
-}
-
 /// Protocols 2 to 5 start with their number, and every pickle ends with a full stop.
 bool is_pickle(std::string_view bytes) {
   return bytes.size() > 2 && bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5 && bytes.back() == '.';
 }
 
 }  // namespace
+
+bool is_web_page(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  const std::string start = to_lower(trim(bytes.substr(0, 256)));
+  return start.starts_with("<!doctype") || start.starts_with("<html") || start.starts_with("<head") ||
+         start.starts_with("<?xml");
+}
 
 void refuse_if_foreign(std::string_view bytes, std::string_view name) {
   if (is_web_page(bytes)) {

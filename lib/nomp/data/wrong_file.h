@@ -7,6 +7,8 @@
 
 namespace nomp::detail {
 
+bool is_web_page(std::string_view bytes);
+
 /// Refuses a web page, a Git LFS pointer, a Python pickle or a MATLAB file, by its first bytes.
 void refuse_if_foreign(std::string_view bytes, std::string_view name);
 

@@ -1,0 +1,92 @@
+#include "nomp/data/png_copy.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cctype>
+
+#include "nomp/base/check.h"
+#include "nomp/base/parallel.h"
+#include "nomp/base/text.h"
+#include "nomp/data/png_file.h"
+
+namespace nomp::detail {
+namespace {
+
+constexpr size_t kImagesPerTask = 64;
+
+/// Fashion-MNIST's "T-shirt/top" cannot be a folder's name as it stands.
+std::string without_punctuation(std::string_view name) {
+  std::string plain = to_lower(name);
+  std::erase_if(plain, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+  return plain;
+}
+
+uint32_t label_of(const CatalogueEntry& entry, const fs::path& folder) {
+  const std::string name = folder.filename().string();
+  for (uint32_t label = 0; label < entry.classes.size(); ++label) {
+    if (without_punctuation(name) == without_punctuation(entry.classes[label]) || name == std::to_string(label)) {
+      return label;
+    }
+  }
+  refuse("{}: {} has no class {}.{}", folder.string(), entry.title, name, suggestion(name, entry.classes));
+}
+
+StoredImages decode(const std::vector<fs::path>& files, std::vector<uint32_t> labels, Shape shape,
+                    const fs::path& folder, Progress& progress) {
+  std::vector<uint8_t> planes(files.size() * shape.size());
+  std::atomic<size_t> done = 0;
+  parallel_blocks(files.size(), kImagesPerTask, [&](size_t first, size_t count) {
+    for (size_t i = first; i < first + count; ++i) {
+      read_png(files[i], shape, std::span(planes).subspan(i * shape.size(), shape.size()));
+    }
+    progress.update("reading " + folder.string(),
+                    static_cast<double>(done += count) / static_cast<double>(files.size()));
+  });
+  progress.finish();
+  return StoredImages::in_memory(std::move(planes), shape, std::move(labels));
+}
+
+StoredImages read_split(const CatalogueEntry& entry, const fs::path& folder, Progress& progress) {
+  std::vector<fs::path> files;
+  std::vector<uint32_t> labels;
+  for (const fs::path& class_folder : list_visible(folder)) {
+    if (!fs::is_directory(class_folder)) continue;
+    const uint32_t label = label_of(entry, class_folder);
+    for (fs::path& file : list_visible(class_folder)) files.push_back(std::move(file));
+    labels.resize(files.size(), label);
+  }
+  for (uint32_t label = 0; label < entry.classes.size(); ++label) {
+    if (std::ranges::find(labels, label) != labels.end()) continue;
+    refuse("{} has no images of the class {}: each class needs a folder of PNGs", folder.string(),
+           entry.classes[label]);
+  }
+  return decode(files, std::move(labels), entry.outline.shape, folder, progress);
+}
+
+}  // namespace
+
+std::vector<fs::path> list_visible(const fs::path& folder) {
+  std::vector<fs::path> paths = list_folder(folder);
+  std::erase_if(paths, [](const fs::path& path) {
+    const std::string name = to_lower(path.filename().string());
+    return name.starts_with('.') || name == "thumbs.db" || name == "desktop.ini" || name == "__macosx";
+  });
+  return paths;
+}
+
+bool is_png_copy(const fs::path& folder) {
+  return fs::is_directory(folder / "train") && fs::is_directory(folder / "test");
+}
+
+StoredDataset read_png_copy(const CatalogueEntry& entry, const fs::path& folder, Progress& progress) {
+  StoredDataset data{.class_names = entry.classes,
+                     .train = read_split(entry, folder / "train", progress),
+                     .test = read_split(entry, folder / "test", progress)};
+  if (entry.outline.unlabeled > 0) {
+    const fs::path unlabeled = folder / "unlabeled";
+    data.unlabeled = decode(list_visible(unlabeled), {}, entry.outline.shape, unlabeled, progress);
+  }
+  return data;
+}
+
+}  // namespace nomp::detail
