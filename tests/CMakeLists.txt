@@ -1,9 +1,10 @@
 find_package(doctest REQUIRED)
+pkg_check_modules(nomp_tests_need REQUIRED IMPORTED_TARGET cpp-httplib libarchive libpng)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cc support/*.cc)
 add_executable(nomp_tests ${sources})
 target_include_directories(nomp_tests PRIVATE .)
-target_link_libraries(nomp_tests PRIVATE nomp doctest::doctest fmt::fmt)
+target_link_libraries(nomp_tests PRIVATE nomp doctest::doctest fmt::fmt PkgConfig::nomp_tests_need)
 target_compile_definitions(nomp_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            NOMP_SOURCE="${PROJECT_SOURCE_DIR}" NOMP_PROGRAM="${PROJECT_BINARY_DIR}/nomp")
 # The library does the heavy work; optimising the tests' own code would cost more than it saves.
