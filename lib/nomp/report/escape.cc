@@ -71,7 +71,7 @@ bool is_alphanumeric(char letter) {
 }
 
 bool is_signed_number(std::string_view text) {
-  if (text.size() < 2 || !is_one_of(text[0], "+-") || !(is_digit(text[1]) || text[1] == '.')) return false;
+  if (text.size() < 2 || !is_one_of(text[0], "+-") || !is_one_of(text[1], "0123456789.")) return false;
   double number = 0;
   return std::from_chars(text.begin() + 1, text.end(), number).ptr == text.end();
 }

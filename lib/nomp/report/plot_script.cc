@@ -34,6 +34,8 @@ struct Point {
   double place;
   double value;
   double spread;
+
+  auto operator<=>(const Point&) const = default;
 };
 
 struct Series {
@@ -110,8 +112,8 @@ Plot figure_of(const Results& results) {
       add_cell(results, study.index(row, column), *x, series);
       ticks[*x] = fmt::format("\"{0:g}\" {0:.8g}", *x);
     }
-    std::ranges::stable_sort(series.ours, {}, &Point::place);
-    std::ranges::stable_sort(series.quoted, {}, &Point::place);
+    std::ranges::sort(series.ours);
+    std::ranges::sort(series.quoted);
   }
   if (std::ranges::all_of(plot.series, &Series::empty)) return {};
 
