@@ -132,7 +132,7 @@ TEST_CASE_FIXTURE(DataFolder, "data: missing data gets the commands that bring i
   fs::current_path(root.path());
   const std::string by_default = missing("cifar10", "datasets");
   fs::current_path(before);
-  CHECK_MENTIONS(by_default, "nomp data fetch cifar10\n");
+  CHECK_MENTIONS(std::string_view{by_default}, "nomp data fetch cifar10\n");
 }
 
 TEST_CASE_FIXTURE(DataFolder, "data: STL-10 is column-major, labelled from 1, with folds in the file's order") {
