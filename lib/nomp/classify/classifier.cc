@@ -22,7 +22,9 @@ size_t folds_to_hold_out(size_t images, const ClassifierOptions& options) {
   return std::min({divide_up(options.validation_rows * kFolds, images), kFolds, images});
 }
 
-size_t best_of(std::span<const float> scores) { return static_cast<size_t>(std::ranges::max_element(scores) - scores.begin()); }
+size_t best_of(std::span<const float> scores) {
+  return static_cast<size_t>(std::ranges::max_element(scores) - scores.begin());
+}
 
 class Trainer {
  public:
@@ -117,7 +119,8 @@ class Trainer {
     load(variant);
     Matrix weights(training_.features + 1, training_.classes);
     parallel_for(training_.classes, [&](size_t label) {
-      const auto column = options_.remember(fmt::format("{}-{}-{}", variant, c, label), [&] { return fit(label, std::nullopt, c); });
+      const auto column =
+          options_.remember(fmt::format("{}-{}-{}", variant, c, label), [&] { return fit(label, std::nullopt, c); });
       for (size_t i = 0; i < column.size(); ++i) weights(i, label) = column[i];
       count_fit(1);
     });
@@ -154,7 +157,8 @@ Classifier train_classifier(const TrainingSet& training, const ClassifierOptions
 
 double expected_fits(size_t images, size_t variants, const ClassifierOptions& options) {
   if (variants == 1 && options.c.size() == 1) return 1;
-  const double trials = static_cast<double>(variants) * (options.c.empty() ? kTypicalSteps : static_cast<double>(options.c.size()));
+  const double trials =
+      static_cast<double>(variants) * (options.c.empty() ? kTypicalSteps : static_cast<double>(options.c.size()));
   return 1 + (trials * static_cast<double>(folds_to_hold_out(images, options)) * (1 - (1.0 / kFolds)));
 }
 

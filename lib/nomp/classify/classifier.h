@@ -34,7 +34,8 @@ struct ClassifierOptions {
 
   /// Every binary fit goes through this under a name of its own, so that a caller can keep them across a restart.
   using Fit = std::function<std::vector<float>()>;
-  std::function<std::vector<float>(const std::string& name, const Fit&)> remember = [](const std::string&, const Fit& fit) { return fit(); };
+  std::function<std::vector<float>(const std::string& name, const Fit&)> remember =
+      [](const std::string&, const Fit& fit) { return fit(); };
   /// Told a guess at the share of the work that is done.
   std::function<void(double)> progress = [](double) {};
 };

@@ -65,8 +65,10 @@ Scaling SvmRows::fill(const RowSource& source, double power, uint64_t most_bytes
 
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   if (const uint64_t bytes = starts_.back() * kBytesPerNonzero; bytes > most_bytes) {
-    fail("the SVM's rows need {}, but the memory limit is {}: lower layer.N.features or data.train_per_class, or raise --memory",
-         format_size(static_cast<double>(bytes)), format_size(static_cast<double>(most_bytes)));
+    fail(
+        "the SVM's rows need {}, but the memory limit is {}: lower layer.N.features or data.train_per_class, or raise "
+        "--memory",
+        format_size(static_cast<double>(bytes)), format_size(static_cast<double>(most_bytes)));
   }
   nodes_.make_room(starts_.back());
   std::vector<double> squares(starts_.size() - 1);
@@ -86,7 +88,8 @@ Scaling SvmRows::fill(const RowSource& source, double power, uint64_t most_bytes
   return scaling;
 }
 
-std::vector<float> SvmRows::fit(std::span<const size_t> rows, std::vector<double> labels, double c, Random random) const {
+std::vector<float> SvmRows::fit(std::span<const size_t> rows, std::vector<double> labels, double c,
+                                Random random) const {
   [[maybe_unused]] static const bool kQuiet = (set_print_string_function([](const char*) {}), true);
   std::vector<feature_node*> pointers;
   pointers.reserve(rows.size());

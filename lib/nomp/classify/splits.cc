@@ -13,7 +13,8 @@ std::vector<size_t> stratified_folds(std::span<const uint32_t> labels, size_t fo
   return fold_of;
 }
 
-std::vector<size_t> draw_balanced(std::vector<size_t> rows, std::span<const uint32_t> labels, size_t per_class, Random random) {
+std::vector<size_t> draw_balanced(std::vector<size_t> rows, std::span<const uint32_t> labels, size_t per_class,
+                                  Random random) {
   random.shuffle(rows);
   std::map<uint32_t, size_t> seen;
   std::vector<size_t> drawn;

@@ -1,4 +1,3 @@
-#include "nomp/base/check.h"
 #include "nomp/coding/encoder.h"
 #include "nomp/encode.h"
 
@@ -13,10 +12,7 @@ struct Coder::Parts {
 };
 
 Coder::Coder(Matrix dictionary, const EncodeOptions& options) {
-  if (dictionary.values().empty()) {
-    detail::refuse("the dictionary is empty: {} × {}", dictionary.rows(), dictionary.cols());
-  }
-  detail::require_finite(dictionary, "the dictionary");
+  detail::require_atoms(dictionary, "the dictionary");
   parts_ = std::make_shared<const Parts>(std::move(dictionary), options);
 }
 

@@ -115,6 +115,11 @@ void require_finite(const Matrix& matrix, std::string_view what, size_t first_ro
          first_row + (at / matrix.cols()), at % matrix.cols(), std::isnan(*bad) ? "NaN" : "infinite");
 }
 
+void require_atoms(const Matrix& atoms, std::string_view what) {
+  if (atoms.values().empty()) refuse("{} has no atoms: it is {} × {}", what, atoms.rows(), atoms.cols());
+  require_finite(atoms, what);
+}
+
 std::vector<double> relative_residuals(const Vectors& atoms, const Matrix& signals, const SparseMatrix& codes) {
   std::vector<double> relative(signals.rows());
   parallel_for(signals.rows(), [&](size_t i) {

@@ -58,6 +58,9 @@ void require_same_dimension(size_t atoms, size_t atom_size, size_t signals, size
 /// Refuses a NaN or an infinity, naming its row as `first_row` + its index in `matrix`.
 void require_finite(const Matrix& matrix, std::string_view what, size_t first_row = 0);
 
+/// Refuses those, and a dictionary with nothing in it.
+void require_atoms(const Matrix& atoms, std::string_view what);
+
 /// ‖x − Dz‖ / ‖x‖ for each signal; 0 for a signal that is zero.
 std::vector<double> relative_residuals(const Vectors& atoms, const Matrix& signals, const SparseMatrix& codes);
 

@@ -8,8 +8,11 @@ std::vector<LayerSizes> lay_out(Shape image, std::span<const LayerOptions> layer
   std::vector<LayerSizes> sizes;
   LayerSizes below{.input = {}, .output = image, .dimension = 0, .field = 1, .step = 1};
   for (const LayerOptions& layer : layers) {
-    const auto positions = [&](size_t side) { return side < layer.patch ? 0 : ((side - layer.patch) / layer.stride) + 1; };
-    const Shape input{below.output.height / layer.input_pool, below.output.width / layer.input_pool, below.output.channels};
+    const auto positions = [&](size_t side) {
+      return side < layer.patch ? 0 : ((side - layer.patch) / layer.stride) + 1;
+    };
+    const Shape input{below.output.height / layer.input_pool, below.output.width / layer.input_pool,
+                      below.output.channels};
     below = {.input = input,
              .output = {positions(input.height), positions(input.width), layer.features},
              .dimension = layer.patch * layer.patch * input.channels,

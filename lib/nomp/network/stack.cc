@@ -30,7 +30,8 @@ Stack::Stack(Preprocessor preprocessor, std::vector<LayerOptions> layers, std::v
   for (Vectors& each : atoms) dictionaries_.push_back(std::make_unique<Dictionary>(std::move(each)));
 }
 
-void Stack::cut_signals(size_t layer, const Maps& input, Shape output, size_t first, size_t count, Matrix& signals) const {
+void Stack::cut_signals(size_t layer, const Maps& input, Shape output, size_t first, size_t count,
+                        Matrix& signals) const {
   const LayerOptions& options = layers_[layer];
   thread_local Matrix unsplit;
   Matrix& patches = options.split_input ? unsplit : signals;
@@ -51,7 +52,8 @@ Maps Stack::run(Maps maps, size_t depth, std::span<const Tap> taps, std::span<Re
   const auto sizes = lay_out(maps.shape, layers_);
   for (size_t layer = 0; layer < depth; ++layer) {
     std::optional<NextInput> next;
-    if (layer + 1 < layers_.size()) next.emplace(maps.count(), sizes[layer], layers_[layer].split_code, layers_[layer + 1]);
+    if (layer + 1 < layers_.size())
+      next.emplace(maps.count(), sizes[layer], layers_[layer].split_code, layers_[layer + 1]);
     Batch batch(dictionary(layer));
     const size_t positions = maps.count() * sizes[layer].output.positions();
     for (size_t first = 0; first < positions; first += Batch::kSize) {
@@ -94,7 +96,8 @@ Vectors Stack::sample_inputs(const ImageSet& images, uint64_t seed, size_t first
     const Maps input = run(cut_fields(images, sizes, seed, first + done, size), top, {}, {});
     cut_signals(top, input, {1, 1, 0}, 0, size, signals);
     if (top == 0) std::ranges::copy(signals.values(), dense.row(done).data());
-    for (size_t i = 0; top > 0 && i < size; ++i) parts[done / Batch::kSize].append(std::span<const float>(signals.row(i)));
+    for (size_t i = 0; top > 0 && i < size; ++i)
+      parts[done / Batch::kSize].append(std::span<const float>(signals.row(i)));
   });
   return top == 0 ? Vectors(std::move(dense)) : Vectors(concatenate(std::move(parts), dimension));
 }

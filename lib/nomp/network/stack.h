@@ -22,6 +22,9 @@ struct Tap {
 /// correlations, whichever encoder that is. Only a few images' maps exist at a time.
 class Stack {
  public:
+  /// Images to give features() at once, so that the few positions of a high layer still fill its batches.
+  static constexpr size_t kGroup = 5;
+
   /// The top layer may lack its atoms, while they are still to be learned.
   Stack(Preprocessor preprocessor, std::vector<LayerOptions> layers, std::vector<Vectors> atoms);
 

@@ -30,7 +30,8 @@ std::vector<size_t> stages_to_run(const Graph& graph, const Goal& goal, const st
   return {found.begin(), found.end()};
 }
 
-std::vector<size_t> stages_to_run(const Graph& graph, const std::vector<Goal>& goals, const std::function<bool(size_t)>& is_done) {
+std::vector<size_t> stages_to_run(const Graph& graph, const std::vector<Goal>& goals,
+                                  const std::function<bool(size_t)>& is_done) {
   Goal all;
   for (const Goal& goal : goals) all.insert(all.end(), goal.begin(), goal.end());
   return stages_to_run(graph, all, is_done);
@@ -48,6 +49,14 @@ std::vector<Key> keys_in_use(const Graph& graph, const std::vector<size_t>& pend
 void verify_goals(const std::vector<Goal>& goals, const Cache& cache) {
   for (const Goal& goal : goals) {
     for (const Key& key : goal) cache.open(key);
+  }
+}
+
+void collect_cached(const std::vector<Goal>& goals, const Cache& cache, const GoalEvents& events) {
+  verify_goals(goals, cache);
+  for (size_t goal = 0; goal < goals.size(); ++goal) {
+    if (!std::ranges::all_of(goals[goal], [&](const Key& key) { return cache.has(key); })) continue;
+    if (const auto failure = attempt([&] { events.reached(goal); })) events.failed(goal, *failure);
   }
 }
 

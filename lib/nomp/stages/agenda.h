@@ -27,13 +27,17 @@ struct GoalEvents {
 
 /// The stages, ascending, that must run for a goal: those not done, as far back as the done ones.
 std::vector<size_t> stages_to_run(const Graph& graph, const Goal& goal, const std::function<bool(size_t)>& is_done);
-std::vector<size_t> stages_to_run(const Graph& graph, const std::vector<Goal>& goals, const std::function<bool(size_t)>& is_done);
+std::vector<size_t> stages_to_run(const Graph& graph, const std::vector<Goal>& goals,
+                                  const std::function<bool(size_t)>& is_done);
 
 /// The keys that must stay in the cache while `pending` runs.
 std::vector<Key> keys_in_use(const Graph& graph, const std::vector<size_t>& pending);
 
 /// Removes the goals' own entries from the cache if they are damaged, so that they count as still to be run.
 void verify_goals(const std::vector<Goal>& goals, const Cache& cache);
+
+/// The executor that computes nothing: it reaches the goals that are cached, and leaves the others without a word.
+void collect_cached(const std::vector<Goal>& goals, const Cache& cache, const GoalEvents& events);
 
 struct Job {
   std::vector<size_t> nodes;

@@ -83,7 +83,8 @@ std::optional<Entry> Cache::open(const Key& key) const {
 void Cache::store(const Key& key, const Provenance& provenance, std::string_view payload) const {
   ByteWriter header;
   provenance.environment.write(header.put_text(key));
-  for (const auto& [stage, receipt] : provenance.receipts) header.put_text(stage).put(receipt.seconds).put(receipt.peak_memory);
+  for (const auto& [stage, receipt] : provenance.receipts)
+    header.put_text(stage).put(receipt.seconds).put(receipt.peak_memory);
   write_sealed(folder_ / "entries" / key, {header.take(), payload});
   discard(folder_ / "partial" / key);
   discard(folder_ / "locks" / key);
@@ -104,7 +105,8 @@ std::vector<Cache::Item> Cache::list() const {
     for (const fs::path& path : list_folder(folder_ / (is_partial ? "partial" : "entries"))) {
       if (!is_key(path.filename())) continue;
       Item item{path.filename(), path, is_partial, size_of(path), last_used(path)};
-      for (const fs::path& checkpoint : is_partial ? list_folder(path) : std::vector<fs::path>()) item.bytes += size_of(checkpoint);
+      for (const fs::path& checkpoint : is_partial ? list_folder(path) : std::vector<fs::path>())
+        item.bytes += size_of(checkpoint);
       items.push_back(item);
     }
   }
@@ -124,7 +126,7 @@ std::set<Key> Cache::leased() const {
   return keys;
 }
 
-Cache::Pruned Cache::prune(uint64_t bytes) const {
+Cache::Pruned Cache::prune(uint64_t bytes, bool only_features) const {
   remove_unfinished(folder_ / "entries");
   std::vector<Item> items = list();
   Pruned pruned;
@@ -137,7 +139,7 @@ Cache::Pruned Cache::prune(uint64_t bytes) const {
   });
   for (const Item& item : items) {
     if (pruned.kept <= bytes) break;
-    if (needed.contains(item.key)) continue;
+    if (needed.contains(item.key) || (only_features && kind_of(item.key) != "features")) continue;
     discard(item.path);
     pruned.kept -= item.bytes;
     pruned.freed += item.bytes;

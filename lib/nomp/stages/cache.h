@@ -39,7 +39,8 @@ class Cache {
  public:
   static constexpr uint64_t kDefaultLimit = uint64_t{30} << 30;
 
-  explicit Cache(const fs::path& folder, uint64_t limit = kDefaultLimit) : folder_(fs::absolute(folder)), limit_(limit) {}
+  explicit Cache(const fs::path& folder, uint64_t limit = kDefaultLimit)
+      : folder_(fs::absolute(folder)), limit_(limit) {}
 
   /// NOMP_CACHE, or else `nomp` in the user's cache folder.
   static fs::path default_folder();
@@ -76,7 +77,7 @@ class Cache {
   };
   /// Removes what killed runs left, and then what no run needs until at most `bytes` remain: features before the
   /// small results that they went into, and the least recently used first.
-  Pruned prune(uint64_t bytes) const;
+  Pruned prune(uint64_t bytes, bool only_features = false) const;
 
  private:
   fs::path folder_;

@@ -42,9 +42,12 @@ Estimate estimate_classifier(const StackPlan& stack) {
   const double nonzeros = row_nonzeros * static_cast<double>(images) * (cell.flag("data.mirror") ? 2 : 1);
   const ClassifierOptions options{.c = cell.has("classifier.c") ? cell.numbers("classifier.c") : std::vector<double>()};
   const auto classes = static_cast<double>(data.classes);
-  const double reading = ((nonzeros * static_cast<double>(variants)) + (row_nonzeros * static_cast<double>(data.test))) * kReadNonzeroSeconds;
+  const double reading =
+      ((nonzeros * static_cast<double>(variants)) + (row_nonzeros * static_cast<double>(data.test))) *
+      kReadNonzeroSeconds;
   return {.seconds = reading + (expected_fits(images, variants, options) * svm_seconds(nonzeros, data.classes)),
-          .memory = stack.memory(0) + (nonzeros * SvmRows::kBytesPerNonzero) + (row_nonzeros * kShardImages * 8) + (features * classes * 4),
+          .memory = stack.memory(0) + (nonzeros * SvmRows::kBytesPerNonzero) + (row_nonzeros * kShardImages * 8) +
+                    (features * classes * 4),
           .disk = static_cast<double>(data.test) * classes * 4,
           .width = data.classes,
           .driven_by = "layer.N.features or data.train_per_class"};
@@ -56,7 +59,8 @@ std::vector<Key> add_classifier_stages(const StackPlan& stack) {
   const Settings& cell = stack.cell();
   const bool scores_test_set = has_official_folds(cell) || !cell.has("protocol.folds");
   Settings settings;
-  settings.copy(cell, {"seed", "data.mirror", "protocol.folds", "protocol.labels_per_class", "classifier.c", "classifier.power", "classifier.layers"});
+  settings.copy(cell, {"seed", "data.mirror", "protocol.folds", "protocol.labels_per_class", "classifier.c",
+                       "classifier.power", "classifier.layers"});
   settings.set("images.train", stack.data().fingerprints.at("train"));
   if (scores_test_set) settings.set("images.test", stack.data().fingerprints.at("test"));
   if (has_official_folds(cell)) settings.set("images.folds", stack.data().fingerprints.at("folds"));
@@ -76,9 +80,11 @@ std::vector<Key> add_classifier_stages(const StackPlan& stack) {
   std::vector<Key> keys;
   for (size_t fold = 0; fold < count_folds(cell, stack.data().outline); ++fold) {
     for (size_t repeat = 0; repeat < repeats; ++repeat) {
-      keys.push_back(stack.graph().add({.stage = make_stage("classifier", settings.set("fold", fold).set("repeat", repeat), inputs, cell.under("data.")),
-                                        .label = stack.label("classifier"),
-                                        .estimate = estimate}));
+      keys.push_back(
+          stack.graph().add({.stage = make_stage("classifier", settings.set("fold", fold).set("repeat", repeat), inputs,
+                                                 cell.under("data.")),
+                             .label = stack.label("classifier"),
+                             .estimate = estimate}));
     }
   }
   return keys;

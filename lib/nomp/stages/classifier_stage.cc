@@ -26,27 +26,32 @@ class FeatureRows {
       poolings_.push_back(work.settings().text(layer_prefix(number - 1) + "pooling"));
     }
     per_layer_ = shards_.size() / poolings_.size();
-    for (size_t layer = 0; layer < poolings_.size(); ++layer) offsets_.push_back(offsets_.back() + shards_[layer * per_layer_].features());
+    for (size_t layer = 0; layer < poolings_.size(); ++layer)
+      offsets_.push_back(offsets_.back() + shards_[layer * per_layer_].features());
   }
 
   size_t features() const { return offsets_.back(); }
   /// What "best" can stand for; one empty name if no layer asks for it.
   std::vector<std::string> choices() const {
-    return std::ranges::count(poolings_, "best") > 0 ? std::vector<std::string>{"mean", "max"} : std::vector<std::string>{""};
+    return std::ranges::count(poolings_, "best") > 0 ? std::vector<std::string>{"mean", "max"}
+                                                     : std::vector<std::string>{""};
   }
 
   /// Shows `images` (ascending) of the split that starts at `first_shard`, numbered from `first_row`.
-  void visit(size_t first_shard, std::span<const size_t> images, size_t first_row, const std::string& best, const RowVisitor& visitor) const {
+  void visit(size_t first_shard, std::span<const size_t> images, size_t first_row, const std::string& best,
+             const RowVisitor& visitor) const {
     for (size_t done = 0; done < images.size();) {
       const size_t shard = images[done] / kShardImages;
-      const auto end = static_cast<size_t>(std::ranges::lower_bound(images, (shard + 1) * kShardImages) - images.begin());
+      const auto end =
+          static_cast<size_t>(std::ranges::lower_bound(images, (shard + 1) * kShardImages) - images.begin());
       parallel_for(end - done, [&](size_t i) {
         thread_local SparseMatrix row;
         row.indices.clear();
         row.values.clear();
         for (size_t layer = 0; layer < poolings_.size(); ++layer) {
           shards_[(layer * per_layer_) + first_shard + shard].read(
-              images[done + i] % kShardImages, to_pooling(poolings_[layer] == "best" ? best : poolings_[layer]), offsets_[layer], row);
+              images[done + i] % kShardImages, to_pooling(poolings_[layer] == "best" ? best : poolings_[layer]),
+              offsets_[layer], row);
         }
         visitor(first_row + done + i, {row.indices, row.values});
       });
@@ -81,10 +86,13 @@ Split split_images(const Work& work) {
   const size_t fold = settings.count("fold");
   Split split;
   if (!settings.has("images.test")) {
-    const auto fold_of = stratified_folds(labels, settings.count("protocol.folds"), Random(settings.count("seed"), "folds"));
-    for (size_t image = 0; image < labels.size(); ++image) (fold_of[image] == fold ? split.scored : split.learned).push_back(image);
+    const auto fold_of =
+        stratified_folds(labels, settings.count("protocol.folds"), Random(settings.count("seed"), "folds"));
+    for (size_t image = 0; image < labels.size(); ++image)
+      (fold_of[image] == fold ? split.scored : split.learned).push_back(image);
   } else if (settings.has("images.folds")) {
-    if (fingerprint_folds(work.dataset()) != settings.text("images.folds")) fail("the folds have changed since this work was planned: run it again");
+    if (fingerprint_folds(work.dataset()) != settings.text("images.folds"))
+      fail("the folds have changed since this work was planned: run it again");
     split = {work.dataset().folds.at(fold), all_of(work.images("test"))};
   } else {
     split = {all_of(work.images("train")), all_of(work.images("test"))};
@@ -112,11 +120,14 @@ ClassifierOptions options_of(const Work& work) {
 
 }  // namespace
 
-std::string Predictions::to_payload() const { return ByteWriter().put(labels).put(scores).put(c).put_text(pooling).put_text(trials).take(); }
+std::string Predictions::to_payload() const {
+  return ByteWriter().put(labels).put(scores).put(c).put_text(pooling).put_text(trials).take();
+}
 
 Predictions Predictions::from_payload(std::string_view payload) {
   ByteReader reader(payload);
-  return {reader.get_vector<uint32_t>(), reader.get_matrix(), reader.get<double>(), std::string(reader.get_text()), std::string(reader.get_text())};
+  return {reader.get_vector<uint32_t>(), reader.get_matrix(), reader.get<double>(), std::string(reader.get_text()),
+          std::string(reader.get_text())};
 }
 
 std::string fingerprint_folds(const Dataset& dataset) {
@@ -131,18 +142,22 @@ std::string run_classifier(Work& work) {
   const ImageSet& train = work.images("train");
   const size_t train_shards = divide_up(train.size(), kShardImages);
 
-  TrainingSet training{.features = rows.features(), .classes = work.dataset().class_names.size(), .copies = work.settings().flag("data.mirror") ? 2U : 1U};
+  TrainingSet training{.features = rows.features(),
+                       .classes = work.dataset().class_names.size(),
+                       .copies = work.settings().flag("data.mirror") ? 2U : 1U};
   for (const size_t image : split.learned) training.labels.push_back(train.labels()[image]);
   const std::vector<std::string> poolings = rows.choices();
   for (const std::string& pooling : poolings) {
     training.variants.emplace_back([&, pooling](const RowVisitor& visitor) {
-      for (size_t copy = 0; copy < training.copies; ++copy) rows.visit(copy * train_shards, split.learned, copy * split.learned.size(), pooling, visitor);
+      for (size_t copy = 0; copy < training.copies; ++copy)
+        rows.visit(copy * train_shards, split.learned, copy * split.learned.size(), pooling, visitor);
     });
   }
   const Classifier classifier = train_classifier(training, options_of(work));
 
   const bool on_test = work.settings().has("images.test");
-  Predictions predictions{{}, Matrix(split.scored.size(), training.classes), classifier.c, poolings[classifier.variant], ""};
+  Predictions predictions{
+      {}, Matrix(split.scored.size(), training.classes), classifier.c, poolings[classifier.variant], ""};
   const ImageSet& scored = on_test ? work.images("test") : train;
   for (const size_t image : split.scored) predictions.labels.push_back(scored.labels()[image]);
   rows.visit(on_test ? training.copies * train_shards : 0, split.scored, 0, predictions.pooling,
@@ -150,7 +165,8 @@ std::string run_classifier(Work& work) {
 
   std::vector<std::string> trials;
   for (const Trial& trial : classifier.trials) {
-    trials.emplace_back(trim(fmt::format("{} C={:.3g}: {:.2f}", poolings[trial.variant], trial.c, 100 * trial.accuracy)));
+    trials.emplace_back(
+        trim(fmt::format("{} C={:.3g}: {:.2f}", poolings[trial.variant], trial.c, 100 * trial.accuracy)));
   }
   predictions.trials = join(trials);
   return predictions.to_payload();

@@ -25,7 +25,8 @@ constexpr double kDistinctShare = 0.5;
 
 }  // namespace
 
-LayerCosts::LayerCosts(const Settings& layer, const LayerSizes& sizes, bool is_first) : features_(layer.number("features")) {
+LayerCosts::LayerCosts(const Settings& layer, const LayerSizes& sizes, bool is_first)
+    : features_(layer.number("features")) {
   const LayerRoles roles = roles_of(layer);
   const auto atoms = static_cast<double>(roles.atoms);
   const auto dimension = static_cast<double>(sizes.dimension);
@@ -34,7 +35,8 @@ LayerCosts::LayerCosts(const Settings& layer, const LayerSizes& sizes, bool is_f
   const double stored_dimension = dimension * (roles.split_input ? 2 : 1);
 
   cut = dimension * (is_first ? (dimension * kDenseProduct) + (3 * kTouch) : 2 * kTouch);
-  correlate = atoms * (density < 1 ? stored_dimension * density * kSparseProduct : dimension * filled * kDenseProduct * 1.3);
+  correlate =
+      atoms * (density < 1 ? stored_dimension * density * kSparseProduct : dimension * filled * kDenseProduct * 1.3);
   hand_on = features_ * kTouch;
   const bool screens = density == 1 && stored_dimension <= UnitAtoms::kMostFixedPointDimensions;
   assign = (screens ? correlate / 2 : correlate) + kRound;
@@ -53,14 +55,17 @@ LayerCosts::LayerCosts(const Settings& layer, const LayerSizes& sizes, bool is_f
   code_nonzeros_ = is_first && !roles.split_code ? std::min(sparsity, kNonnegativeRounds) : sparsity;
   code_bytes = 8 * sparsity;
   encoder_correlates = !screens;
-  encode = (screens ? correlate / 2 : 0) + (code_nonzeros_ * (kRound + (atoms * (code_nonzeros_ + 3) / 2 * kScreenedProduct)));
+  encode = (screens ? correlate / 2 : 0) +
+           (code_nonzeros_ * (kRound + (atoms * (code_nonzeros_ + 3) / 2 * kScreenedProduct)));
   const bool has_gram = roles.atoms <= UnitAtoms::kMostGramAtoms;
   if (!has_gram) encode += code_nonzeros_ * correlate;
   prepare = has_gram ? atoms * correlate : 0;
   encoder_bytes = (density < 1 ? 0 : 2 * atom_bytes) + (has_gram ? atoms * atoms * (density < 1 ? 6 : 2) : 0);
 }
 
-double LayerCosts::pooled_density(double codes) const { return 1 - std::exp(-codes * code_nonzeros_ * kDistinctShare / features_); }
+double LayerCosts::pooled_density(double codes) const {
+  return 1 - std::exp(-codes * code_nonzeros_ * kDistinctShare / features_);
+}
 
 double svm_seconds(double nonzeros, size_t classes) { return nonzeros * static_cast<double>(classes) * kSvmNonzero; }
 

@@ -12,41 +12,46 @@
 namespace nomp::detail {
 namespace {
 
-/// Images that go through the stack together, so that the few positions of a high layer still fill its batches.
-constexpr size_t kGroup = 5;
-
-size_t regions_of(const StackPlan& stack, size_t layer) { return count_regions(stack.cell().counts(layer_prefix(layer) + "grid")); }
+size_t regions_of(const StackPlan& stack, size_t layer) {
+  return count_regions(stack.cell().counts(layer_prefix(layer) + "grid"));
+}
 
 Estimate estimate_shard(const StackPlan& stack, size_t layer, size_t count) {
   const auto images = static_cast<double>(count);
   const auto signals = [&](size_t i) { return images * static_cast<double>(stack.sizes(i).output.positions()); };
   const LayerCosts& own = stack.costs(layer);
-  Estimate estimate{.seconds = own.prepare + (signals(layer) * own.encode),
-                    .pass_seconds = signals(layer) * (own.cut + (own.encoder_correlates ? own.correlate : 0)),
-                    .disk = images * ((static_cast<double>(pooled_features(stack, layer)) / 8) + (pooled_nonzeros(stack, layer) * 8)),
-                    .width = divide_up(count, kGroup),
-                    .driven_by = layer_prefix(layer) + "features"};
+  Estimate estimate{
+      .seconds = own.prepare + (signals(layer) * own.encode),
+      .pass_seconds = signals(layer) * (own.cut + (own.encoder_correlates ? own.correlate : 0)),
+      .disk = images * ((static_cast<double>(pooled_features(stack, layer)) / 8) + (pooled_nonzeros(stack, layer) * 8)),
+      .width = divide_up(count, Stack::kGroup),
+      .driven_by = layer_prefix(layer) + "features"};
   double scratch = 0;
   for (size_t i = 0; i <= layer; ++i) {
     const LayerCosts& costs = stack.costs(i);
     const LayerSizes& sizes = stack.sizes(i);
     if (i < layer) estimate.pass_seconds += signals(i) * (costs.cut + costs.correlate + costs.hand_on);
-    scratch += 4 * static_cast<double>((kGroup * sizes.input.size()) + (2 * Batch::kSize * (sizes.dimension + sizes.output.channels)));
+    scratch += 4 * static_cast<double>((Stack::kGroup * sizes.input.size()) +
+                                       (2 * Batch::kSize * (sizes.dimension + sizes.output.channels)));
   }
-  estimate.memory = stack.memory(layer + 1) + own.encoder_bytes + (2 * estimate.disk) + (scratch * static_cast<double>(thread_count()));
+  estimate.memory = stack.memory(layer + 1) + own.encoder_bytes + (2 * estimate.disk) +
+                    (scratch * static_cast<double>(thread_count()));
   return estimate;
 }
 
 }  // namespace
 
-size_t pooled_features(const StackPlan& stack, size_t layer) { return regions_of(stack, layer) * stack.sizes(layer).output.channels; }
+size_t pooled_features(const StackPlan& stack, size_t layer) {
+  return regions_of(stack, layer) * stack.sizes(layer).output.channels;
+}
 
 double pooled_nonzeros(const StackPlan& stack, size_t layer) {
   const Shape map = stack.sizes(layer).output;
   double nonzeros = 0;
   for (const size_t grid : stack.cell().counts(layer_prefix(layer) + "grid")) {
     const auto regions = static_cast<double>(grid * grid);
-    nonzeros += regions * static_cast<double>(map.channels) * stack.costs(layer).pooled_density(static_cast<double>(map.positions()) / regions);
+    nonzeros += regions * static_cast<double>(map.channels) *
+                stack.costs(layer).pooled_density(static_cast<double>(map.positions()) / regions);
   }
   return nonzeros;
 }
@@ -63,8 +68,10 @@ std::vector<Key> add_features_stages(const StackPlan& stack, size_t layer, std::
               .label = stack.label(fmt::format("layer {} features", layer + 1)),
               .estimate = estimate_shard(stack, layer, count)};
     const auto& inputs = node.stage.inputs;
-    node.pass.push_back(fmt::format("{} {} {} {} {}", inputs[1], split, stack.data().fingerprints.text(split), first, mirrored));
-    for (size_t i = 0; i <= layer; ++i) node.pass.push_back(inputs[i + 1] + node.stage.settings.under(layer_prefix(i)).to_toml());
+    node.pass.push_back(
+        fmt::format("{} {} {} {} {}", inputs[1], split, stack.data().fingerprints.text(split), first, mirrored));
+    for (size_t i = 0; i <= layer; ++i)
+      node.pass.push_back(inputs[i + 1] + node.stage.settings.under(layer_prefix(i)).to_toml());
     keys.push_back(stack.graph().add(std::move(node)));
   }
   return keys;
@@ -72,11 +79,13 @@ std::vector<Key> add_features_stages(const StackPlan& stack, size_t layer, std::
 
 std::vector<std::string> run_features(Work& work) {
   const auto stages = work.stages();
-  const Stack stack = load_stack(work, *std::ranges::max_element(stages, {}, [](const Stage& stage) { return stage.inputs.size(); }));
+  const Stack stack =
+      load_stack(work, *std::ranges::max_element(stages, {}, [](const Stage& stage) { return stage.inputs.size(); }));
   std::vector<Tap> taps;
   for (const Stage& stage : stages) {
     const size_t layer = to_layers(stage.settings).size() - 1;
-    taps.push_back({layer, make_encoder(stack.dictionary(layer), to_encode_options(stage.settings)), stage.settings.counts("grid")});
+    taps.push_back({layer, make_encoder(stack.dictionary(layer), to_encode_options(stage.settings)),
+                    stage.settings.counts("grid")});
   }
 
   const ImageSet& images = images_of(work);
@@ -85,10 +94,11 @@ std::vector<std::string> run_features(Work& work) {
   const bool mirrored = work.settings().flag("mirrored");
   std::vector packed(taps.size(), std::vector<std::string>(count));
   std::atomic<size_t> done = 0;
-  parallel_blocks(count, kGroup, [&](size_t start, size_t size) {
+  parallel_blocks(count, Stack::kGroup, [&](size_t start, size_t size) {
     const std::vector<Pooled> pooled = stack.features(read_images(images, first + start, size, mirrored), taps);
     for (size_t tap = 0; tap < taps.size(); ++tap) {
-      for (size_t i = 0; i < size; ++i) packed[tap][start + i] = pack_image(pooled[tap].maxima.row(i), pooled[tap].means.row(i));
+      for (size_t i = 0; i < size; ++i)
+        packed[tap][start + i] = pack_image(pooled[tap].maxima.row(i), pooled[tap].means.row(i));
     }
     work.report(static_cast<double>(done += size) / static_cast<double>(count));
   });

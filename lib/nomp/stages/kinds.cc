@@ -46,10 +46,14 @@ const Settings& current_versions() {
 const StageKind& find_stage_kind(std::string_view name) { return find_named("the stage", name, kStageKinds); }
 
 Stage make_stage(std::string_view kind, Settings settings, std::vector<Key> inputs, Settings source) {
-  Stage stage{.kind = std::string(kind), .settings = std::move(settings), .inputs = std::move(inputs), .source = std::move(source)};
+  Stage stage{.kind = std::string(kind),
+              .settings = std::move(settings),
+              .inputs = std::move(inputs),
+              .source = std::move(source)};
   stage.versions.copy(current_versions(), {fmt::format("stage.{}", kind)});
   for (const char* key : {"encoder", "dictionary"}) {
-    if (stage.settings.has(key)) stage.versions.copy(current_versions(), {fmt::format("{}.{}", key, stage.settings.text(key))});
+    if (stage.settings.has(key))
+      stage.versions.copy(current_versions(), {fmt::format("{}.{}", key, stage.settings.text(key))});
   }
   return stage;
 }

@@ -27,7 +27,8 @@ constexpr size_t kGratings = kFrequencies.size() * kPhases * kOrientations;
 class PatchCoder {
  public:
   explicit PatchCoder(Work& work)
-      : stack_(load_stack(work, work.stage())), encoder_(make_encoder(stack_.dictionary(0), to_encode_options(work.settings()))) {}
+      : stack_(load_stack(work, work.stage())),
+        encoder_(make_encoder(stack_.dictionary(0), to_encode_options(work.settings()))) {}
 
   const Stack& stack() const { return stack_; }
   const LayerOptions& layer() const { return stack_.layers().front(); }
@@ -72,8 +73,10 @@ Matrix draw_gratings(size_t side, size_t channels, double origin, double turn) {
     const double angle = (pi * static_cast<double>(direction) / kOrientations) + turn;
     for (size_t y = 0; y < side; ++y) {
       for (size_t x = 0; x < side; ++x) {
-        const double along = ((static_cast<double>(x) - origin) * std::cos(angle)) + ((static_cast<double>(y) - origin) * std::sin(angle));
-        std::fill_n(&gratings(i, ((y * side) + x) * channels), channels, static_cast<float>(128 + (100 * std::sin(frequency * (along - phase)))));
+        const double along = ((static_cast<double>(x) - origin) * std::cos(angle)) +
+                             ((static_cast<double>(y) - origin) * std::sin(angle));
+        std::fill_n(&gratings(i, ((y * side) + x) * channels), channels,
+                    static_cast<float>(128 + (100 * std::sin(frequency * (along - phase)))));
       }
     }
   }
@@ -84,11 +87,14 @@ Key add_patch_stage(const StackPlan& stack, const std::string& kind, double held
   Settings settings = encoder_settings(stack.cell().under(layer_prefix(0)));
   settings.merge(stack.cell().under(kind + ".")).copy(stack.cell(), {"seed"});
   const LayerCosts& costs = stack.costs(0);
-  return stack.graph().add({.stage = stack.stage(kind, settings, stack.learning_split(), 1),
-                            .label = kind,
-                            .estimate = {.seconds = costs.prepare + (coded * ((4 * costs.cut) + costs.encode + (costs.encoder_correlates ? costs.correlate : 0))),
-                                         .memory = stack.memory(1) + costs.encoder_bytes + (held * ((4 * costs.signal_bytes) + (3 * costs.code_bytes))),
-                                         .driven_by = "layer.1.features or the number of patches"}});
+  return stack.graph().add(
+      {.stage = stack.stage(kind, settings, stack.learning_split(), 1),
+       .label = kind,
+       .estimate = {.seconds = costs.prepare + (coded * ((4 * costs.cut) + costs.encode +
+                                                         (costs.encoder_correlates ? costs.correlate : 0))),
+                    .memory = stack.memory(1) + costs.encoder_bytes +
+                              (held * ((4 * costs.signal_bytes) + (3 * costs.code_bytes))),
+                    .driven_by = "layer.1.features or the number of patches"}});
 }
 
 }  // namespace
@@ -116,7 +122,8 @@ std::string run_noise(Work& work) {
     });
     const SparseMatrix codes = coder.encode(coder.to_signals(noisy));
     for (size_t i = 0; i < codes.rows(); ++i) {
-      const double squared = sum_over_atoms(codes.row(i), clean_codes.row(i), [](double a, double b) { return (a - b) * (a - b); });
+      const double squared =
+          sum_over_atoms(codes.row(i), clean_codes.row(i), [](double a, double b) { return (a - b) * (a - b); });
       distances[i] += std::sqrt(squared) / static_cast<double>(copies);
     }
     work.report(static_cast<double>(copy + 1) / static_cast<double>(copies));
@@ -141,7 +148,8 @@ std::string run_rotation(Work& work) {
   for (size_t i = 0; i < kGratings; ++i) {
     const double lengths = length(upright.row(i).values) * length(turned.row(i).values);
     const bool both_empty = upright.row(i).size() + turned.row(i).size() == 0;
-    cosines.push_back(lengths > 0 ? sum_over_atoms(upright.row(i), turned.row(i), std::multiplies()) / lengths : static_cast<double>(both_empty));
+    cosines.push_back(lengths > 0 ? sum_over_atoms(upright.row(i), turned.row(i), std::multiplies()) / lengths
+                                  : static_cast<double>(both_empty));
   }
   return Measurements().add("correlation", mean_of(cosines)).to_payload();
 }
@@ -153,7 +161,8 @@ Key add_coding_stage(const StackPlan& stack) {
 
 std::string run_coding(Work& work) {
   const PatchCoder coder(work);
-  const Matrix signals = coder.to_signals(coder.sample(images_of(work), work.settings().count("seed"), work.settings().count("patches")));
+  const Matrix signals =
+      coder.to_signals(coder.sample(images_of(work), work.settings().count("seed"), work.settings().count("patches")));
   SparseMatrix codes;
   const double start = now();
   with_threads(1, [&] { codes = coder.encode(signals); });

@@ -18,8 +18,15 @@ constexpr int kMostLosses = 3;
 
 class Scheduler {
  public:
-  Scheduler(const Graph& graph, const std::vector<Goal>& goals, const Workshop& workshop, const GoalEvents& events, Progress& progress)
-      : graph_(graph), goals_(goals), workshop_(workshop), events_(events), progress_(progress), lease_(workshop.cache), nodes_(graph.size()) {
+  Scheduler(const Graph& graph, const std::vector<Goal>& goals, const Workshop& workshop, const GoalEvents& events,
+            Progress& progress)
+      : graph_(graph),
+        goals_(goals),
+        workshop_(workshop),
+        events_(events),
+        progress_(progress),
+        lease_(workshop.cache),
+        nodes_(graph.size()) {
     for (size_t goal = 0; goal < goals.size(); ++goal) open_goals_.push_back(goal);
   }
 
@@ -85,7 +92,8 @@ class Scheduler {
 
     std::vector<size_t> ready;
     std::ranges::copy_if(pending, std::back_inserter(ready), [&](size_t node) {
-      return !nodes_[node].taken && std::ranges::all_of(graph_[node].inputs, [&](size_t input) { return nodes_[input].done; });
+      return !nodes_[node].taken &&
+             std::ranges::all_of(graph_[node].inputs, [&](size_t input) { return nodes_[input].done; });
     });
     std::ranges::stable_partition(ready, [&](size_t node) { return graph_[node].pass.empty(); });
     while (!ready.empty() && has_room_for(form_job(graph_, ready.front(), ready, workshop_))) {
@@ -162,7 +170,8 @@ class Scheduler {
     if (!nodes_[input].done) return;
     progress_.say(fmt::format("The cache entry for {} is damaged or gone: computing it again.", graph_[input].label));
     nodes_[input].done = false;
-    if (++nodes_[input].losses > kMostLosses) nodes_[input].failure = Failure{"the cache keeps losing " + *lost + ": check the disk"};
+    if (++nodes_[input].losses > kMostLosses)
+      nodes_[input].failure = Failure{"the cache keeps losing " + *lost + ": check the disk"};
   }
 
   double share_done() const {

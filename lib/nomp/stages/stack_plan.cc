@@ -19,7 +19,8 @@ StackPlan::StackPlan(Graph& graph, const Settings& cell, const DataFacts& data, 
       member_(member),
       seed_(member == 0 ? cell.count("seed") : Random(cell.count("seed"), "vote", member).bits() >> 1),
       sizes_(lay_out(data.outline.shape, to_layers(wiring_of(cell, depth)))) {
-  for (size_t layer = 0; layer < depth; ++layer) costs_.emplace_back(cell.under(layer_prefix(layer)), sizes_[layer], layer == 0);
+  for (size_t layer = 0; layer < depth; ++layer)
+    costs_.emplace_back(cell.under(layer_prefix(layer)), sizes_[layer], layer == 0);
   add_whitening();
   for (size_t layer = 0; layer < depth; ++layer) add_dictionary(layer);
 }
@@ -55,7 +56,8 @@ void StackPlan::add_whitening() {
   const auto dimension = static_cast<double>(sizes_[0].dimension);
   const auto pixels = static_cast<double>(data_->outline.shape.size());
   keys_.push_back(graph_->add(
-      {.stage = stage("whitening", input_wiring(0, false).copy(layer, {"samples", "whiten", "whitening_epsilon"}), learning_split(), 0),
+      {.stage = stage("whitening", input_wiring(0, false).copy(layer, {"samples", "whiten", "whitening_epsilon"}),
+                      learning_split(), 0),
        .label = label("whitening"),
        .estimate = {.seconds = samples * ((pixels * kReadPixelSeconds) + (2 * costs_[0].cut)),
                     .memory = memory(0) + (samples * dimension * 4) + (dimension * dimension * 48),
@@ -74,17 +76,19 @@ void StackPlan::add_dictionary(size_t layer) {
   double sample_seconds = (static_cast<double>(data_->outline.shape.size()) * kReadPixelSeconds) + costs_[layer].cut;
   const auto below = lay_out({sizes_[layer].field, sizes_[layer].field, 1}, to_layers(wiring_of(*cell_, layer)));
   for (size_t i = 0; i < layer; ++i) {
-    sample_seconds += static_cast<double>(below[i].output.positions()) * (costs_[i].cut + costs_[i].correlate + costs_[i].hand_on);
+    sample_seconds +=
+        static_cast<double>(below[i].output.positions()) * (costs_[i].cut + costs_[i].correlate + costs_[i].hand_on);
   }
   const double samples = own.number("samples");
   const double rounds = own.has("rounds") ? own.number("rounds") : 0;
   const LayerCosts& costs = costs_[layer];
-  keys_.push_back(graph_->add({.stage = stage("dictionary", settings, learning_split(), layer),
-                               .label = label(fmt::format("layer {} dictionary", layer + 1)),
-                               .estimate = {.seconds = samples * (sample_seconds + (rounds * costs.assign)),
-                                            .memory = memory(layer + 1) + (1.2 * samples * costs.signal_bytes) + (2 * costs.atom_bytes),
-                                            .disk = costs.atom_bytes,
-                                            .driven_by = fmt::format("{0}samples or {0}features", layer_prefix(layer))}}));
+  keys_.push_back(graph_->add(
+      {.stage = stage("dictionary", settings, learning_split(), layer),
+       .label = label(fmt::format("layer {} dictionary", layer + 1)),
+       .estimate = {.seconds = samples * (sample_seconds + (rounds * costs.assign)),
+                    .memory = memory(layer + 1) + (1.2 * samples * costs.signal_bytes) + (2 * costs.atom_bytes),
+                    .disk = costs.atom_bytes,
+                    .driven_by = fmt::format("{0}samples or {0}features", layer_prefix(layer))}}));
 }
 
 Key StackPlan::add_atoms_stage() const {

@@ -42,7 +42,9 @@ Vectors draw_fields(const Work& work, const Stack& stack) {
   for (size_t first = 0; first < count; first += kSamplesPerCheckpoint) {
     const std::string bytes = work.remember(fmt::format("samples-{}", first), [&] {
       const size_t size = std::min(kSamplesPerCheckpoint, count - first);
-      return ByteWriter().put(stack.sample_inputs(images_of(work), sample_seed(work, stack), first, size).sparse()).take();
+      return ByteWriter()
+          .put(stack.sample_inputs(images_of(work), sample_seed(work, stack), first, size).sparse())
+          .take();
     });
     parts.push_back(ByteReader(bytes).get_sparse_matrix());
     work.report(0.4 * static_cast<double>(first) / static_cast<double>(count));
@@ -73,7 +75,8 @@ Stack load_stack(Work& work, const Stage& stage) {
       whitening = Whitening{reader.get_vector<float>(), reader.get_matrix()};
     }
   }
-  return {Preprocessor(stage.settings.number("layer.1.contrast_epsilon"), whitening), to_layers(stage.settings), std::move(atoms)};
+  return {Preprocessor(stage.settings.number("layer.1.contrast_epsilon"), whitening), to_layers(stage.settings),
+          std::move(atoms)};
 }
 
 const ImageSet& images_of(const Work& work) { return work.images(work.settings().text("split")); }
@@ -99,7 +102,8 @@ std::string run_dictionary(Work& work) {
   if (const auto saved = work.recall("rounds")) hooks.resume_from = to_learned(saved->body);
   double saved_at = now();
   hooks.after_round = [&](const Learned& state) {
-    work.report(std::lerp(drawing_share, 1, static_cast<double>(state.objective.size()) / static_cast<double>(options.rounds)));
+    work.report(
+        std::lerp(drawing_share, 1, static_cast<double>(state.objective.size()) / static_cast<double>(options.rounds)));
     if (now() - saved_at < kSecondsPerCheckpoint) return;
     work.save("rounds", to_payload(state));
     saved_at = now();
@@ -123,7 +127,8 @@ std::string run_atoms(Work& work) {
     for (size_t j = 0; layer.split_input && j < size; ++j) atom[j] -= atoms(i, size + j);
     float largest = 1e-30F;
     for (const float value : atom) largest = std::max(largest, std::abs(value));
-    for (const float value : atom) picture.values.push_back(static_cast<uint8_t>(std::lround(127.5F * (1 + (value / largest)))));
+    for (const float value : atom)
+      picture.values.push_back(static_cast<uint8_t>(std::lround(127.5F * (1 + (value / largest)))));
   }
   return to_npy(picture);
 }

@@ -9,7 +9,8 @@ std::string_view kind_of(std::string_view key) { return key.substr(0, key.rfind(
 
 Key Stage::key() const {
   constexpr size_t kDigits = 32;
-  return kind + "-" + sha256_hex(join({kind, settings.to_toml(), versions.to_toml(), join(inputs)}, "\n\n")).substr(0, kDigits);
+  return kind + "-" +
+         sha256_hex(join({kind, settings.to_toml(), versions.to_toml(), join(inputs)}, "\n\n")).substr(0, kDigits);
 }
 
 void Stage::write(ByteWriter& writer) const {

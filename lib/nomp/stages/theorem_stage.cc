@@ -32,14 +32,18 @@ struct Planted {
 class Trials {
  public:
   explicit Trials(const Settings& settings)
-      : dictionary_(Vectors(polynomial_atoms(settings.count("prime")))), encoder_(make_encoder(dictionary_, to_encode_options(settings))) {}
+      : dictionary_(Vectors(polynomial_atoms(settings.count("prime")))),
+        encoder_(make_encoder(dictionary_, to_encode_options(settings))) {}
 
   const Vectors& atoms() const { return dictionary_.atoms(); }
 
   Planted plant(size_t sparsity, Random& random) const {
     const std::vector<size_t> order = random.permutation(dictionary_.size());
-    Planted planted{{order.begin(), order.begin() + static_cast<ptrdiff_t>(sparsity)}, static_cast<uint32_t>(order[0]), std::vector<float>(dictionary_.dimension())};
-    for (size_t i = 0; i < sparsity; ++i) atoms().add_row(order[i], i == 0 ? 1 : static_cast<float>(1 + random.uniform()), planted.signal);
+    Planted planted{{order.begin(), order.begin() + static_cast<ptrdiff_t>(sparsity)},
+                    static_cast<uint32_t>(order[0]),
+                    std::vector<float>(dictionary_.dimension())};
+    for (size_t i = 0; i < sparsity; ++i)
+      atoms().add_row(order[i], i == 0 ? 1 : static_cast<float>(1 + random.uniform()), planted.signal);
     std::ranges::sort(planted.support);
     return planted;
   }
@@ -53,7 +57,8 @@ class Trials {
       Matrix noisy(kSteps, direction.size());
       for (size_t i = 0; i < kSteps; ++i) {
         const auto size = static_cast<float>(safe + (step * static_cast<double>(i + 1)));
-        std::ranges::transform(planted.signal, direction, noisy.row(i).begin(), [&](float x, float n) { return x + (size * n); });
+        std::ranges::transform(planted.signal, direction, noisy.row(i).begin(),
+                               [&](float x, float n) { return x + (size * n); });
       }
       const SparseMatrix codes = encode_all(dictionary_, *encoder_, noisy);
       size_t kept = 0;
@@ -76,7 +81,8 @@ class Trials {
     for (const uint32_t atom : planted.support) correlations(0, atom) = -1;
     double least = HUGE_VAL;
     for (size_t i = 0; i < kRivals; ++i) {
-      const auto rival = static_cast<size_t>(std::ranges::max_element(correlations.row(0)) - correlations.row(0).begin());
+      const auto rival =
+          static_cast<size_t>(std::ranges::max_element(correlations.row(0)) - correlations.row(0).begin());
       correlations(0, rival) = -1;
       for (const float sign : {1.0F, -1.0F}) {
         std::vector<float> direction(planted.signal.size());
@@ -113,15 +119,18 @@ Key add_theorem_stage(Graph& graph, const Settings& cell) {
     if (prime % divisor == 0) refuse("theorem.prime is {}, but must be a prime number", prime);
   }
   if (2 * settings.count("sparsity") >= prime) {
-    refuse("theorem.sparsity is {}, but the theorem says nothing unless it is below half of theorem.prime, {}", settings.count("sparsity"), prime);
+    refuse("theorem.sparsity is {}, but the theorem says nothing unless it is below half of theorem.prime, {}",
+           settings.count("sparsity"), prime);
   }
   const double atoms = std::pow(static_cast<double>(prime), 3);
   const double signals = settings.number("trials") * ((2 * kRivals) + 2) * kSteps * kRefinements;
-  return graph.add({.stage = make_stage("theorem", settings),
-                    .label = "Theorem 1",
-                    .estimate = {.seconds = signals * atoms * ((settings.number("sparsity") * 4) + static_cast<double>(prime)) * 1e-10,
-                                 .memory = 2e8 + (2 * atoms * atoms) + (20 * atoms * static_cast<double>(prime * prime)),
-                                 .driven_by = "theorem.prime"}});
+  return graph.add(
+      {.stage = make_stage("theorem", settings),
+       .label = "Theorem 1",
+       .estimate = {
+           .seconds = signals * atoms * ((settings.number("sparsity") * 4) + static_cast<double>(prime)) * 1e-10,
+           .memory = 2e8 + (2 * atoms * atoms) + (20 * atoms * static_cast<double>(prime * prime)),
+           .driven_by = "theorem.prime"}});
 }
 
 std::string run_theorem(Work& work) {

@@ -31,7 +31,8 @@ Settings wiring_of(const Settings& layer) {
 
 Settings wiring_of(const Settings& cell, size_t depth) {
   Settings wiring;
-  for (size_t layer = 0; layer < depth; ++layer) wiring.merge(wiring_of(cell.under(layer_prefix(layer))), layer_prefix(layer));
+  for (size_t layer = 0; layer < depth; ++layer)
+    wiring.merge(wiring_of(cell.under(layer_prefix(layer))), layer_prefix(layer));
   return wiring;
 }
 
@@ -53,7 +54,9 @@ std::vector<LayerOptions> to_layers(const Settings& wiring) {
   return layers;
 }
 
-Settings encoder_settings(const Settings& layer) { return Settings().copy(layer, {"encoder", "sparsity", "penalty", "exact"}); }
+Settings encoder_settings(const Settings& layer) {
+  return Settings().copy(layer, {"encoder", "sparsity", "penalty", "exact"});
+}
 
 EncodeOptions to_encode_options(const Settings& settings) {
   EncodeOptions options{.encoder = settings.text("encoder"), .exact = settings.has("exact") && settings.flag("exact")};

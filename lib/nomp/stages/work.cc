@@ -67,7 +67,8 @@ std::string Work::remember(const std::string& name, const std::function<std::str
 std::map<Key, Receipt> Work::receipts_behind(const Stage& stage) const {
   std::map<Key, Receipt> all;
   for (const Key& key : stage.inputs) {
-    if (const auto opened = receipts_.find(key); opened != receipts_.end()) all.insert(opened->second.begin(), opened->second.end());
+    if (const auto opened = receipts_.find(key); opened != receipts_.end())
+      all.insert(opened->second.begin(), opened->second.end());
   }
   return all;
 }

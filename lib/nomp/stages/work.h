@@ -49,8 +49,12 @@ class Work {
 
   /// What `compute` returns, or returned before the run was stopped.
   std::string remember(const std::string& name, const std::function<std::string()>& compute) const;
-  std::optional<SealedFile> recall(const std::string& name) const { return workshop_.cache.open_checkpoint(key_, name); }
-  void save(const std::string& name, std::string_view bytes) const { workshop_.cache.store_checkpoint(key_, name, bytes); }
+  std::optional<SealedFile> recall(const std::string& name) const {
+    return workshop_.cache.open_checkpoint(key_, name);
+  }
+  void save(const std::string& name, std::string_view bytes) const {
+    workshop_.cache.store_checkpoint(key_, name, bytes);
+  }
 
   /// The receipts of the stage's inputs, and of theirs.
   std::map<Key, Receipt> receipts_behind(const Stage& stage) const;

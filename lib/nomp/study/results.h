@@ -27,5 +27,16 @@ struct Results {
 
 bool is_results_folder(const fs::path& folder);
 Results load_results(const fs::path& folder);
+/// The results folders in `root`, and in its other folders.
+std::vector<Results> load_results_under(const fs::path& root);
+
+/// The records in a folder that match the cells of `study`, which need not be the study stored there.
+Results match_records(const fs::path& folder, Study study);
+
+void store_study(const fs::path& folder, const Study& study);
+/// Replaces the record of the cell with these labels. `atoms` are the bytes of the file that the record names.
+void store_record(const fs::path& folder, const Record& record, std::string_view atoms);
+/// Removes the records that a relabelled cell has replaced, and the atoms that no record names.
+void tidy_results(const Results& results);
 
 }  // namespace nomp::detail

@@ -1,0 +1,230 @@
+#include "nomp/study/campaign.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "nomp/base/check.h"
+#include "nomp/base/hash.h"
+#include "nomp/base/text.h"
+#include "nomp/study/experiments.h"
+#include "nomp/study/fit.h"
+
+namespace nomp::detail {
+namespace {
+
+bool matches(const std::string& glob, const std::string& label) {
+  return glob == label || fnmatch(glob.c_str(), label.c_str(), 0) == 0;
+}
+
+bool is_selected(const std::vector<std::string>& globs, const std::string& label) {
+  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) { return matches(glob, label); });
+}
+
+void require_matches(const std::vector<Campaign::Part>& parts, std::string_view flag,
+                     const std::vector<std::string>& globs, std::vector<std::string> Study::* labels) {
+  std::vector<std::string> all;
+  for (const auto& part : parts) std::ranges::copy(part.table.study.*labels, std::back_inserter(all));
+  for (const std::string& glob : globs) {
+    if (std::ranges::any_of(all, [&](const std::string& label) { return matches(glob, label); })) continue;
+    refuse("{} {} matches no label.{} There are: {}", flag, shell_quote(glob), suggestion(glob, all), join(all, "; "));
+  }
+}
+
+/// Results are shared, so the command in them has no path that only this machine knows.
+std::string command_of(const Table& table, const CampaignOptions& options) {
+  const fs::path relative = fs::absolute(table.spec.path).lexically_proximate(fs::current_path());
+  std::vector<std::string> words{"nomp run",
+                                 shell_quote((*relative.begin() == ".." ? relative.filename() : relative).string())};
+  words.insert(words.end(), table.study.overrides.begin(), table.study.overrides.end());
+  if (options.out.is_relative() && options.out != "out") words.push_back("--out " + shell_quote(options.out.string()));
+  if (!options.name.empty()) words.push_back("--name " + shell_quote(options.name));
+  return join(words, " ");
+}
+
+Campaign::Part read_part(const fs::path& path, const CampaignOptions& options) {
+  Table table = tabulate(read_spec(path), options.overrides);
+  if (!options.name.empty()) table.study.name = options.name;
+  if (table.study.name.find('/') != std::string::npos || table.study.name.starts_with('.')) {
+    refuse("\"{}\" cannot name a results folder: give --name a plain name, and --out the path", table.study.name);
+  }
+  table.study.command = command_of(table, options);
+  const fs::path folder = options.out / table.study.name;
+  return {std::move(table), folder};
+}
+
+double seconds_alone(const Settings& cell, const DataFacts& data, const Workshop& workshop) {
+  Graph graph;
+  const Goal goal = find_experiment(cell.text("kind")).plan(graph, cell, data);
+  double seconds = 0;
+  for (const Job& job : form_jobs(graph, stages_to_run(graph, goal, [](size_t) { return false; }), workshop))
+    seconds += job.estimate.seconds;
+  return seconds;
+}
+
+std::vector<StageCost> costs_by_kind(std::span<const Entry> entries) {
+  std::map<Key, Receipt> receipts;
+  for (const Entry& entry : entries)
+    receipts.insert(entry.provenance.receipts.begin(), entry.provenance.receipts.end());
+  std::vector<StageCost> costs;
+  for (const auto& [key, receipt] : receipts) {
+    if (costs.empty() || costs.back().kind != kind_of(key)) costs.push_back({std::string(kind_of(key))});
+    ++costs.back().stages;
+    costs.back().seconds += receipt.seconds;
+    costs.back().peak_memory = std::max(costs.back().peak_memory, receipt.peak_memory);
+  }
+  for (StageCost& cost : costs) cost.seconds = std::round(cost.seconds * 10) / 10;
+  return costs;
+}
+
+}  // namespace
+
+Campaign::Campaign(const CampaignOptions& options, const Workshop& workshop) : workshop_(workshop) {
+  for (const fs::path& path : options.specs) {
+    Part part = read_part(path, options);
+    if (const auto other = std::ranges::find(parts_, part.folder, &Part::folder); other != parts_.end()) {
+      refuse("{} and {} would both write to {}: run them apart", other->table.spec.path.string(), path.string(),
+             part.folder.string());
+    }
+    parts_.push_back(std::move(part));
+  }
+  require_matches(parts_, "--row", options.rows, &Study::rows);
+  require_matches(parts_, "--column", options.columns, &Study::columns);
+  for (size_t part = 0; part < parts_.size(); ++part) {
+    const std::vector<Cell>& cells = parts_[part].table.study.cells;
+    for (size_t index = 0; index < cells.size(); ++index) {
+      if (!cells[index].quoted.empty()) continue;
+      plan_cell(part, index,
+                is_selected(options.rows, cells[index].row) && is_selected(options.columns, cells[index].column));
+    }
+  }
+}
+
+DataFacts Campaign::find_data(Cell& cell, bool selected) {
+  const Settings data = cell.settings.under("data.");
+  if (data.empty()) return {.is_full = true};
+  try {
+    return facts_of(workshop_.data.get(data));
+  } catch (const MissingData& error) {
+    const std::string& name = data.text("name");
+    cell.obstacle = fmt::format("the images of {0} were missing (nomp data fetch {0} brings them)", name);
+    if (selected && std::ranges::count(missing_, name, &Missing::name) == 0) missing_.push_back({name, error.what()});
+    return facts_from_catalogue(data);
+  }
+}
+
+void Campaign::plan_cell(size_t part, size_t index, bool selected) {
+  Part& owner = parts_[part];
+  Cell& cell = owner.table.study.cells[index];
+  const ExperimentKind& kind = find_experiment(cell.settings.text("kind"));
+  DataFacts data;
+  owner.table.check_cell(index, [&] {
+    data = find_data(cell, selected);
+    if (kind.uses_images) require_fit(cell.settings, data);
+    cell.estimated_seconds = seconds_alone(cell.settings, data, workshop_);
+  });
+  if (selected) owner.selected.push_back(index);
+  if (!selected || !cell.obstacle.empty()) return;
+  goals_.push_back(owner.goals.emplace_back(kind.plan(graph_, cell.settings, data)));
+  tasks_.push_back({part, index, std::move(data)});
+}
+
+void Campaign::require_room() const {
+  for (size_t goal = 0; goal < goals_.size(); ++goal) {
+    const auto pending =
+        stages_to_run(graph_, goals_[goal], [&](size_t node) { return workshop_.cache.has(graph_[node].key); });
+    parts_[tasks_[goal].part].table.check_cell(tasks_[goal].cell, [&] {
+      for (const size_t index : pending) {
+        const Node& node = graph_[index];
+        if (node.estimate.memory > static_cast<double>(workshop_.memory_limit)) {
+          refuse("the {} would need about {} of memory, but the limit is {}: lower {}, or raise --memory", node.label,
+                 format_size(node.estimate.memory), format_size(static_cast<double>(workshop_.memory_limit)),
+                 node.estimate.driven_by);
+        }
+        double disk = node.estimate.disk;
+        for (const size_t input : node.inputs) disk += graph_[input].estimate.disk;
+        if (disk > static_cast<double>(workshop_.cache.limit())) {
+          refuse(
+              "the {} would need about {} in the cache at once, but its limit is {}: lower {}, or raise --cache-limit",
+              node.label, format_size(disk), format_size(static_cast<double>(workshop_.cache.limit())),
+              node.estimate.driven_by);
+        }
+      }
+    });
+  }
+}
+
+void Campaign::protect_full_records() const {
+  std::vector<Results> stored;
+  stored.reserve(parts_.size());
+  for (const Part& part : parts_) stored.push_back(match_records(part.folder, part.table.study));
+  for (const Task& task : tasks_) {
+    const auto& record = stored[task.part].cells[task.cell].record;
+    if (!record || !record->full_data || task.data.is_full) continue;
+    refuse(
+        "{} holds a record of {} from the full data, and {} has only a sample or another copy: give another --out or "
+        "--name",
+        parts_[task.part].folder.string(), name_of(parts_[task.part].table.study.cells[task.cell]),
+        workshop_.data.root().string());
+  }
+}
+
+Record Campaign::store(size_t goal) const {
+  const Task& task = tasks_[goal];
+  const Cell& cell = parts_[task.part].table.study.cells[task.cell];
+  std::vector<Entry> entries;
+  for (const Key& key : goals_[goal]) {
+    const auto entry = workshop_.cache.open(key);
+    if (!entry) throw LostInput(key);
+    entries.push_back(*entry);
+  }
+  Record record{.row = cell.row,
+                .column = cell.column,
+                .settings = cell.settings,
+                .full_data = task.data.is_full,
+                .environment = entries.front().provenance.environment,
+                .costs = costs_by_kind(entries)};
+  for (const size_t node : stages_to_run(graph_, goals_[goal], [](size_t) { return false; })) {
+    // The picture of the atoms moves no number, so a change to it makes no record stale.
+    if (graph_[node].stage.kind != "atoms") record.versions.merge(graph_[node].stage.versions);
+  }
+  std::string_view atoms;
+  const ExperimentKind& kind = find_experiment(cell.settings.text("kind"));
+  if (kind.uses_images) {
+    record.data.merge(task.data.fingerprints, "fingerprint.")
+        .set("images.train", task.data.outline.train)
+        .set("images.test", task.data.outline.test);
+    atoms = entries.back().payload;
+    record.atoms = sha256_hex(atoms).substr(0, 12) + ".npy";
+  }
+  kind.read(std::span(entries).first(entries.size() - (kind.uses_images ? 1 : 0)), record);
+  store_record(parts_[task.part].folder, record, atoms);
+  return record;
+}
+
+std::vector<Failure> Campaign::run(const Executor& executor, Progress& progress) {
+  protect_full_records();
+  for (const Part& part : parts_) store_study(part.folder, part.table.study);
+  std::vector<Failure> failures;
+  const auto cell_of = [&](size_t goal) -> Cell& {
+    return parts_[tasks_[goal].part].table.study.cells[tasks_[goal].cell];
+  };
+  const auto tell = [&](size_t goal, const std::string& what) {
+    progress.say(fmt::format("{}, {}: {}", parts_[tasks_[goal].part].table.study.name, name_of(cell_of(goal)), what));
+  };
+  executor(
+      graph_, goals_,
+      {.reached =
+           [&](size_t goal) { tell(goal, fmt::format("{:.{}f}", store(goal).value, cell_of(goal).quantity.decimals)); },
+       .failed =
+           [&](size_t goal, const Failure& failure) {
+             tell(goal, "failed: " + failure.message);
+             cell_of(goal).obstacle = "failed: " + failure.message;
+             failures.push_back(failure);
+           }});
+  for (const Part& part : parts_) store_study(part.folder, part.table.study);
+  return failures;
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nomp/stages/agenda.h"
+#include "nomp/stages/stack_stages.h"
+#include "nomp/study/results.h"
+#include "nomp/study/tabulate.h"
+
+namespace nomp::detail {
+
+struct CampaignOptions {
+  std::vector<fs::path> specs{};
+  Overrides overrides{};
+  /// Globs over labels. None: all.
+  std::vector<std::string> rows{};
+  std::vector<std::string> columns{};
+  fs::path out = "out";
+  /// Of the results folder, instead of the spec's.
+  std::string name{};
+};
+
+/// Cells of one or more specs on their way through one graph of stages, and into their results folders.
+class Campaign {
+ public:
+  struct Part {
+    Table table;
+    fs::path folder;
+    /// The cells asked for, whether or not they can run.
+    std::vector<size_t> selected{};
+    /// Of those that can.
+    std::vector<Goal> goals{};
+  };
+  struct Missing {
+    std::string name;
+    std::string message;
+  };
+
+  /// Reads and checks everything, and writes nothing. Cells whose data is missing are left out.
+  Campaign(const CampaignOptions& options, const Workshop& workshop);
+
+  const std::vector<Part>& parts() const { return parts_; }
+  const Graph& graph() const { return graph_; }
+  const std::vector<Goal>& goals() const { return goals_; }
+  /// The data sets that selected cells lack.
+  const std::vector<Missing>& missing() const { return missing_; }
+
+  /// Refuses work that the memory, or the cache's limit, cannot hold.
+  void require_room() const;
+
+  using Executor = std::function<void(const Graph&, const std::vector<Goal>&, const GoalEvents&)>;
+  /// Stores each record as soon as its cell is done. Returns the failures, after saying each through `progress`.
+  std::vector<Failure> run(const Executor& executor, Progress& progress);
+
+ private:
+  struct Task {
+    size_t part;
+    size_t cell;
+    DataFacts data;
+  };
+
+  void plan_cell(size_t part, size_t index, bool selected);
+  DataFacts find_data(Cell& cell, bool selected);
+  void protect_full_records() const;
+  Record store(size_t goal) const;
+
+  Workshop workshop_;
+  std::vector<Part> parts_;
+  Graph graph_;
+  std::vector<Goal> goals_;
+  std::vector<Task> tasks_;
+  std::vector<Missing> missing_;
+};
+
+}  // namespace nomp::detail

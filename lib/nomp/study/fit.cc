@@ -1,0 +1,121 @@
+#include "nomp/study/fit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "nomp/classify/splits.h"
+#include "nomp/stages/classifier_stage.h"
+#include "nomp/stages/wiring.h"
+#include "nomp/study/schema.h"
+
+namespace nomp::detail {
+namespace {
+
+template <class... Args>
+void require(bool holds, const std::string& key, fmt::format_string<Args...> message, Args&&... args) {
+  if (!holds) throw SettingError(key, key + " " + fmt::format(message, std::forward<Args>(args)...));
+}
+
+std::string describe(Shape shape) { return fmt::format("{} × {} × {}", shape.height, shape.width, shape.channels); }
+
+std::string describe_stack(Shape image, const std::vector<LayerSizes>& sizes) {
+  std::string text = fmt::format("\n  images: {}", describe(image));
+  for (size_t layer = 0; layer < sizes.size(); ++layer) {
+    text += fmt::format("\n  layer {}: reads {}, ", layer + 1, describe(sizes[layer].input));
+    if (sizes[layer].output.positions() == 0) return text + "where no patch fits";
+    text += fmt::format("gives {}", describe(sizes[layer].output));
+  }
+  return text;
+}
+
+void require_layer_fits(const Settings& layer, const std::string& prefix, const LayerSizes& sizes,
+                        const std::string& stack) {
+  require(sizes.output.positions() > 0, prefix + "patch", "is {}, but its map is only {} × {}:{}", layer.count("patch"),
+          sizes.input.height, sizes.input.width, stack);
+  const LayerRoles roles = roles_of(layer);
+  const size_t features = layer.count("features");
+  require(features % 2 == 0 || !(roles.split_code || roles.twins), prefix + "features",
+          "is {}, but must be even: each signed atom gives two", features);
+  if (layer.has("sparsity")) {
+    require(layer.count("sparsity") <= roles.atoms, prefix + "sparsity", "is {}, but the dictionary has only {} atoms",
+            layer.count("sparsity"), roles.atoms);
+  }
+  require(layer.text("dictionary") == "random" || layer.count("samples") >= roles.learned_atoms(), prefix + "samples",
+          "is {}, too few to learn {} atoms from", layer.count("samples"), roles.learned_atoms());
+}
+
+void require_stack_fits(const Settings& cell, Shape image) {
+  const bool classifies = cell.has("classifier.layers");
+  const std::vector<size_t> tapped = classifies ? cell.counts("classifier.layers") : std::vector<size_t>();
+  const size_t depth = classifies ? cell.count("depth") : 1;
+  if (classifies)
+    require(tapped.back() <= depth, "classifier.layers", "names layer {}, but the depth is {}", tapped.back(), depth);
+  const auto sizes = lay_out(image, to_layers(wiring_of(cell, depth)));
+  const std::string stack = describe_stack(image, sizes);
+  for (size_t layer = 0; layer < depth; ++layer) {
+    require_layer_fits(cell.under(layer_prefix(layer)), layer_prefix(layer), sizes[layer], stack);
+    if (std::ranges::count(tapped, layer + 1) == 0) continue;
+    const std::string key = layer_prefix(layer) + "grid";
+    const Shape map = sizes[layer].output;
+    require(cell.counts(key).back() <= std::min(map.height, map.width), key, "is {}, finer than its {} × {} map:{}",
+            cell.counts(key).back(), map.height, map.width, stack);
+  }
+}
+
+void require_protocol_fits(const Settings& cell, const DataFacts& data) {
+  size_t available = data.smallest_class;
+  if (cell.has("protocol.folds") && std::holds_alternative<std::string>(cell.at("protocol.folds"))) {
+    require(data.outline.folds > 0, "protocol.folds",
+            "is \"official\", but {} has no folds of its own, or only a sample of it is used", cell.text("data.name"));
+    available = data.smallest_class_in_fold;
+  } else if (cell.has("protocol.folds")) {
+    const size_t folds = cell.count("protocol.folds");
+    require(folds <= available, "protocol.folds", "is {}, but the smallest class has only {} training images", folds,
+            available);
+    available -= divide_up(available, folds);
+  }
+  if (!cell.has("protocol.labels_per_class")) return;
+  require(cell.count("protocol.labels_per_class") <= available, "protocol.labels_per_class",
+          "is {}, but the smallest class has only {} images to train on", cell.count("protocol.labels_per_class"),
+          available);
+}
+
+}  // namespace
+
+DataFacts facts_of(const Dataset& dataset) {
+  const size_t classes = dataset.class_names.size();
+  DataFacts facts{
+      .outline = {dataset.train.shape(), classes, dataset.train.size(), dataset.test.size(), dataset.unlabeled.size(),
+                  dataset.folds.size(), dataset.folds.empty() ? 0 : dataset.folds.front().size()},
+      .smallest_class = std::ranges::min(class_sizes(dataset.train.labels(), classes)),
+      .smallest_class_in_fold = SIZE_MAX,
+      .is_full = dataset.is_full};
+  for (const char* split : {"train", "test", "unlabeled"}) {
+    if (split_of(dataset, split).size() > 0) facts.fingerprints.set(split, split_of(dataset, split).fingerprint());
+  }
+  if (!dataset.folds.empty()) facts.fingerprints.set("folds", fingerprint_folds(dataset));
+  for (const auto& fold : dataset.folds) {
+    std::vector<size_t> sizes(classes);
+    for (const size_t image : fold) ++sizes[dataset.train.labels()[image]];
+    facts.smallest_class_in_fold = std::min(facts.smallest_class_in_fold, std::ranges::min(sizes));
+  }
+  return facts;
+}
+
+DataFacts facts_from_catalogue(const Settings& data) {
+  const DataOutline outline = outline_of(to_request(data));
+  DataFacts facts{.outline = outline,
+                  .smallest_class = outline.train / outline.classes,
+                  .smallest_class_in_fold = outline.fold_size / outline.classes};
+  for (const char* split : {"train", "test", "unlabeled", "folds"})
+    facts.fingerprints.set(split, "missing: " + data.to_toml());
+  return facts;
+}
+
+void require_fit(const Settings& cell, const DataFacts& data) {
+  require_stack_fits(cell, data.outline.shape);
+  require_protocol_fits(cell, data);
+}
+
+}  // namespace nomp::detail

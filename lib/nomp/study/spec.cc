@@ -1,0 +1,269 @@
+#include "nomp/study/spec.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "nomp/base/check.h"
+#include "nomp/base/text.h"
+#include "nomp/study/schema.h"
+#include "nomp/study/toml_file.h"
+
+namespace nomp::detail {
+namespace {
+
+using Keys = std::vector<std::string>;
+
+/// Runs `read`, and puts the place in front of what it refuses.
+template <class Read>
+auto at(const std::string& place, const Read& read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    refuse("{}: {}", place, error.what());
+  }
+}
+
+std::string text_of(const toml::table& table, std::string_view key, std::string fallback = "") {
+  const toml::node* node = table.get(key);
+  if (node == nullptr) return fallback;
+  if (!node->is_string()) refuse("{}: {} is {}, but must be text in quotes", place_of(*node), key, written_form(*node));
+  return node->as_string()->get();
+}
+
+Keys texts_of(const toml::node& node, std::string_view key) {
+  if (node.is_string()) return {node.as_string()->get()};
+  if (!node.is_homogeneous(toml::node_type::string) || !node.is_array())
+    refuse("{}: {} must be a list of labels in quotes", place_of(node), key);
+  Keys texts;
+  for (const toml::node& element : *node.as_array()) texts.push_back(element.as_string()->get());
+  return texts;
+}
+
+std::vector<const toml::table*> tables_of(const toml::table& table, std::string_view key) {
+  std::vector<const toml::table*> tables;
+  const toml::node* node = table.get(key);
+  if (node == nullptr || (node->is_array() && node->as_array()->empty())) return tables;
+  if (!node->is_array_of_tables()) refuse("{0}: write each {1} as [[{1}]], with two brackets", place_of(*node), key);
+  for (const toml::node& element : *node->as_array()) tables.push_back(element.as_table());
+  if (tables.size() > kMostCells)
+    refuse("{}: there are {} of [[{}]], but may be at most {}", place_of(*node), tables.size(), key, kMostCells);
+  return tables;
+}
+
+/// All that `table` holds but for its `own` keys.
+Given settings_of(const toml::table& table, const Keys& own) {
+  Given given;
+  for_each_leaf(table, [&](const std::string& key, const toml::node& node) {
+    if (std::ranges::count(own, key.substr(0, key.find('.'))) > 0) return;
+    at(place_of(node), [&] {
+      if (!node.is_table()) {
+        find_declaration(key, own);
+        given.set(key, check_value(key, to_value(node), written_form(node)), place_of(node));
+      } else if (key.starts_with("layer.")) {
+        find_declaration(key + ".patch");
+        given.set(key + "." + std::string(kBareLayer), true, place_of(node));
+      } else if (std::ranges::none_of(declarations(),
+                                      [&](const Declaration& known) { return known.key.starts_with(key + "."); })) {
+        check_value(key, std::nullopt, written_form(node));
+      }
+    });
+  });
+  return given;
+}
+
+std::string label_of(const toml::table& table, std::string_view what, std::set<std::string>& taken) {
+  std::string label = text_of(table, "label");
+  if (trim(label).empty()) refuse("{}: this {} needs a label", place_of(table), what);
+  if (!taken.insert(label).second) refuse("{}: two {}s have the label \"{}\"", place_of(table), what, label);
+  return label;
+}
+
+std::vector<SpecColumn> columns_of(const toml::table& table) {
+  std::vector<SpecColumn> columns;
+  std::set<std::string> taken;
+  for (const toml::table* column : tables_of(table, "column")) {
+    Given settings = settings_of(*column, {"label"});
+    columns.push_back({label_of(*column, "column", taken), std::move(settings)});
+  }
+  return columns;
+}
+
+std::map<std::string, double> by_column(const toml::table& row, std::string_view key,
+                                        const std::vector<SpecColumn>& columns) {
+  const toml::node* node = row.get(key);
+  if (node == nullptr) return {};
+  const auto value = node->is_number() ? Value(std::vector{node->value_or(0.0)}) : to_value(*node);
+  const auto* numbers = value ? std::get_if<std::vector<double>>(&*value) : nullptr;
+  if (numbers == nullptr || numbers->size() != columns.size() ||
+      std::ranges::any_of(*numbers, [](double x) { return std::isinf(x); })) {
+    refuse("{}: {} is {}, but must have a number, or nan, for each of the {} columns", place_of(*node), key,
+           written_form(*node), columns.size());
+  }
+  std::map<std::string, double> values;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (!std::isnan((*numbers)[i])) values[columns[i].label] = (*numbers)[i];
+  }
+  return values;
+}
+
+/// The numbers beside a row; or beside the only one, at the top of a spec without rows.
+void read_row_numbers(const toml::table& table, const Spec& spec, SpecRow& row) {
+  row.paper = by_column(table, "paper", spec.columns);
+  row.paper_spread = by_column(table, "paper_spread", spec.columns);
+  row.expect = by_column(table, "expect", spec.columns);
+  row.file = spec.path;
+  for (const SpecColumn& column : spec.columns) {
+    if (row.paper.contains(column.label))
+      row.as_written[column.label] = Given(spec.settings).merge(column.settings).merge(row.settings);
+  }
+}
+
+void read_rows(const toml::table& table, Spec& spec) {
+  if (table.contains("row")) spec.rows.clear();
+  std::set<std::string> taken;
+  for (const toml::table* written : tables_of(table, "row")) {
+    SpecRow row{.settings = settings_of(*written, {"label", "paper", "paper_spread", "quoted", "expect"}),
+                .quoted = text_of(*written, "quoted")};
+    row.label = label_of(*written, "row", taken);
+    read_row_numbers(*written, spec, row);
+    if (!row.quoted.empty() && row.paper.empty())
+      refuse("{}: a quoted row needs its numbers, as `paper`", place_of(*written));
+    spec.rows.push_back(std::move(row));
+  }
+  if (spec.rows.empty()) spec.rows.emplace_back();
+  for (const char* key : {"paper", "paper_spread", "expect"}) {
+    if (!table.contains(key)) continue;
+    if (!spec.rows.front().label.empty()) refuse("{}: {} belongs in a [[row]]", place_of(*table.get(key)), key);
+    read_row_numbers(table, spec, spec.rows.front());
+  }
+}
+
+template <class Lines>
+Keys labels_of(const Lines& lines) {
+  Keys labels;
+  for (const auto& line : lines) labels.push_back(line.label);
+  return labels;
+}
+
+bool all_among(const Keys& labels, const Keys& known) {
+  return std::ranges::all_of(labels, [&](const std::string& label) { return std::ranges::count(known, label) > 0; });
+}
+
+void require_labels(const toml::node& node, const Keys& labels, const Keys& known, std::string_view what) {
+  for (const std::string& label : labels) {
+    if (all_among({label}, known)) continue;
+    refuse("{}: there is no {} \"{}\".{} There are: {}", place_of(node), what, label, suggestion(label, known),
+           join(known, "; "));
+  }
+}
+
+Claim claim_of(const toml::table& table, const Keys& rows, const Keys& columns) {
+  for (const auto& [key, node] : table) {
+    const Keys known{"says", "rising", "near", "margin", "only"};
+    if (all_among({std::string(key.str())}, known)) continue;
+    refuse("{}: unknown key {}.{} A claim has: {}.", place_of(node), key.str(), suggestion(key.str(), known),
+           join(known));
+  }
+  const bool rising = table.contains("rising");
+  if (rising == table.contains("near")) refuse("{}: a claim needs either `rising` or `near`", place_of(table));
+  const toml::node& listed = *table.get(rising ? "rising" : "near");
+  Claim claim{.says = text_of(table, "says"),
+              .rule = rising ? Claim::Rule::kRising : Claim::Rule::kNear,
+              .labels = texts_of(listed, rising ? "rising" : "near"),
+              .margin = rising ? 0.0 : 1.0};
+  if (claim.says.empty()) refuse("{}: a claim needs `says`", place_of(table));
+  if (claim.labels.size() < 2) refuse("{}: a claim compares at least two labels", place_of(listed));
+  claim.compares_rows = all_among({claim.labels.front()}, rows) || !all_among({claim.labels.front()}, columns);
+  require_labels(listed, claim.labels, claim.compares_rows ? rows : columns, claim.compares_rows ? "row" : "column");
+  if (const toml::node* margin = table.get("margin")) {
+    claim.margin = margin->value_or(0.0);
+    if (!margin->is_number() || !std::isfinite(claim.margin))
+      refuse("{}: margin is {}, but must be a number", place_of(*margin), written_form(*margin));
+  }
+  if (const toml::node* only = table.get("only")) {
+    claim.only = texts_of(*only, "only");
+    require_labels(*only, claim.only, claim.compares_rows ? columns : rows, claim.compares_rows ? "column" : "row");
+  }
+  return claim;
+}
+
+void read_claims(const toml::table& table, Spec& spec) {
+  const Keys rows = labels_of(spec.rows);
+  const Keys columns = labels_of(spec.columns);
+  // Inherited claims go with the rows or columns that they were about.
+  std::erase_if(spec.claims, [&](const Claim& claim) {
+    return table.contains("claim") || !all_among(claim.labels, claim.compares_rows ? rows : columns);
+  });
+  for (const toml::table* claim : tables_of(table, "claim")) spec.claims.push_back(claim_of(*claim, rows, columns));
+}
+
+void read_quick(const toml::table& table, Spec& spec) {
+  if (table.contains("column")) spec.quick_columns.clear();
+  const toml::node* quick = table.get("quick");
+  if (quick == nullptr) return;
+  if (!quick->is_table()) refuse("{}: quick must be a table: [quick]", place_of(*quick));
+  spec.has_quick = true;
+  spec.quick.merge(settings_of(*quick->as_table(), {"column"}));
+  if (quick->as_table()->contains("column")) spec.quick_columns = columns_of(*quick->as_table());
+}
+
+/// `children` are the files that led here.
+Spec read_chain(const fs::path& path, std::vector<fs::path> children) {
+  const toml::table table = parse_toml_file(path, kMostSpecBytes);
+  children.push_back(path);
+  Spec spec;
+  if (const toml::node* extends = table.get("extends")) {
+    const fs::path parent = (path.parent_path() / text_of(table, "extends")).lexically_normal();
+    if (!fs::is_regular_file(parent))
+      refuse("{}: extends names {}, which is not a file", place_of(*extends), parent.string());
+    if (std::ranges::any_of(children, [&](const fs::path& child) { return fs::equivalent(child, parent); })) {
+      refuse("{}: extends makes a cycle: {} extends {}", place_of(*extends),
+             join({children.begin(), children.end()}, " extends "), parent.string());
+    }
+    if (children.size() > kMostExtends)
+      refuse("{}: extends is more than {} files deep", place_of(*extends), kMostExtends);
+    spec = read_chain(parent, children);
+  }
+  spec.path = path;
+  spec.title = text_of(table, "title", spec.title);
+  spec.note = text_of(table, "note", spec.note);
+  spec.settings.merge(settings_of(
+      table, {"title", "note", "extends", "row", "column", "claim", "quick", "paper", "paper_spread", "expect"}));
+  if (table.contains("column")) spec.columns = columns_of(table);
+  if (spec.columns.empty()) spec.columns.emplace_back();
+  read_rows(table, spec);
+  read_claims(table, spec);
+  read_quick(table, spec);
+  return spec;
+}
+
+}  // namespace
+
+void Given::set(const std::string& key, Value value, const std::string& place) {
+  values.set(key, std::move(value));
+  places[key] = place;
+}
+
+Given& Given::merge(const Given& later) {
+  for (const auto& [key, value] : later.values.values()) set(key, value, later.places.at(key));
+  return *this;
+}
+
+Spec read_spec(const fs::path& path) { return read_chain(path, {}); }
+
+Given parse_setting(const std::string& key, const std::string& value, const std::string& place) {
+  return at(place, [&] {
+    std::optional<Value> parsed = value;
+    try {
+      if (value.size() < 4096) parsed = to_value(*toml::parse("value = " + value).get("value"));
+    } catch (const toml::parse_error&) {
+      parsed = value;
+    }
+    Given given;
+    given.set(key, check_value(key, parsed, value.empty() ? "empty" : value), place);
+    return given;
+  });
+}
+
+}  // namespace nomp::detail

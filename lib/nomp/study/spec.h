@@ -1,0 +1,67 @@
+// A spec as it was written, with what it extends merged in and every key and value checked.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nomp/base/files.h"
+#include "nomp/study/study.h"
+
+namespace nomp::detail {
+
+inline constexpr size_t kMostSpecBytes = size_t{1} << 20;
+inline constexpr size_t kMostExtends = 16;
+inline constexpr size_t kMostCells = 2000;
+
+/// Settings, each with the place where it was written.
+struct Given {
+  Settings values;
+  std::map<std::string, std::string> places;
+
+  void set(const std::string& key, Value value, const std::string& place);
+  /// Key by key; `later` wins.
+  Given& merge(const Given& later);
+};
+
+struct SpecColumn {
+  std::string label;
+  Given settings;
+};
+
+struct SpecRow {
+  std::string label{};
+  Given settings{};
+  std::string quoted{};
+  /// By column label.
+  std::map<std::string, double> paper{};
+  std::map<std::string, double> paper_spread{};
+  std::map<std::string, double> expect{};
+  /// The file that it stands in, and by column label what that file gave its cells. A spec that extends that file
+  /// and changes them is no longer comparable with the paper.
+  fs::path file{};
+  std::map<std::string, Given> as_written{};
+};
+
+struct Spec {
+  fs::path path{};
+  std::string title{};
+  std::string note{};
+  Given settings{};
+  std::vector<SpecColumn> columns = std::vector<SpecColumn>(1);
+  std::vector<SpecRow> rows = std::vector<SpecRow>(1);
+  std::vector<Claim> claims{};
+  bool has_quick = false;
+  Given quick{};
+  /// Replace `columns` under --quick, unless there are none.
+  std::vector<SpecColumn> quick_columns{};
+};
+
+Spec read_spec(const fs::path& path);
+
+/// One setting from the command line. The value is TOML, or else text without its quotes.
+Given parse_setting(const std::string& key, const std::string& value, const std::string& place);
+
+}  // namespace nomp::detail
