@@ -1,1 +1,8 @@
+find_package(CLI11 REQUIRED)
 
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(nomp_program ${sources})
+set_target_properties(nomp_program PROPERTIES OUTPUT_NAME nomp)
+target_link_libraries(nomp_program PRIVATE nomp CLI11::CLI11 fmt::fmt)
+# Nothing here is hot, and CLI11 takes a minute to optimise.
+set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)

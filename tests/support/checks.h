@@ -26,7 +26,7 @@ std::string refusal(const Work& work) {
 /// Prints the whole text when the part is not in it.
 #define CHECK_MENTIONS(text, part)                     \
   do {                                                 \
-    const std::string whole_text(text);                \
+    const auto& whole_text = text;                     \
     INFO(whole_text);                                  \
     CHECK(whole_text.find(part) != std::string::npos); \
   } while (false)

@@ -1,0 +1,84 @@
+// Each command's arguments, and the function that carries it out. Results go to standard output, progress to
+// standard error.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nomp/encode.h"
+
+namespace nomp::detail {
+
+enum class Exit : uint8_t { kDone = 0, kCheckFailed = 1, kBadInput = 2, kFailed = 3, kInterrupted = 130 };
+
+/// Ends the program at once on Ctrl-C, after printing `farewell`. Every write is atomic, so nothing is left to tidy.
+void exit_on_interrupt(const char* farewell);
+
+struct Resources {
+  std::string data;
+  std::string cache;
+  std::string cache_limit;
+  std::string memory;
+};
+
+struct RunArguments {
+  std::vector<std::string> specs;
+  std::vector<std::string> sets;
+  std::vector<std::string> sweeps;
+  std::vector<std::string> rows;
+  std::vector<std::string> columns;
+  std::string out = "out";
+  std::string name;
+  bool quick = false;
+  bool dry_run = false;
+  bool cached_only = false;
+  bool check = false;
+  bool pin = false;
+  bool fetch = false;
+  bool skip_missing = false;
+  bool slurm = false;
+  std::vector<std::string> slurm_options;
+};
+
+Exit run(const RunArguments& arguments, const Resources& resources, size_t threads);
+Exit work(const std::string& job_file, const Resources& resources);
+Exit list_cache(const Resources& resources);
+Exit prune_cache(const Resources& resources, bool all);
+
+Exit report(const std::string& folder, bool with_paper);
+Exit diff(const std::string& one, const std::string& other);
+
+struct DataArguments {
+  std::string name;
+  std::string path;
+  std::string catalogue;
+};
+
+Exit list_data(const DataArguments& arguments, const Resources& resources, bool verify);
+Exit fetch_data(const DataArguments& arguments, const Resources& resources);
+Exit import_data(const DataArguments& arguments, const Resources& resources);
+
+struct EncodeArguments {
+  std::string dictionary;
+  std::string signals;
+  std::string out;
+  EncodeOptions options;
+  bool split = false;
+};
+
+struct LearnArguments {
+  std::string signals;
+  std::string out;
+  std::string method = "kmeans";
+  size_t atoms = 0;
+  size_t rounds = 10;
+  uint64_t seed = 1;
+  bool split = false;
+};
+
+Exit encode(const EncodeArguments& arguments);
+Exit learn(const LearnArguments& arguments);
+
+}  // namespace nomp::detail

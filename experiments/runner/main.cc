@@ -1,0 +1,229 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <functional>
+
+#include "commands.h"
+#include "nomp/base/machine.h"
+#include "nomp/base/parallel.h"
+#include "nomp/base/simd.h"
+#include "nomp/base/text.h"
+#include "nomp/coding/encoder.h"
+#include "nomp/dictionary/learner.h"
+#include "nomp/stages/agenda.h"
+#include "nomp/study/schema.h"
+
+namespace nomp::detail {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine() : app_("Sparse representation learning with nonnegative orthogonal matching pursuit.", "nomp") {
+    app_.set_version_flag("--version", fmt::format("nomp {} ({})", build_version(), build_commit()));
+    app_.require_subcommand(0, 1);
+    app_.footer("Start with: nomp run experiments/demo.toml");
+    const std::string data = environment_variable("NOMP_DATA");
+    resources_.data = data.empty() ? "datasets" : data;
+    add_run();
+    add_reports();
+    add_data();
+    add_cache();
+    add_arrays();
+  }
+
+  Exit execute(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? Exit::kDone : Exit::kBadInput;
+    }
+    if (!action_) {
+      fmt::print(stderr, "{}", app_.help());
+      return Exit::kBadInput;
+    }
+    if (const std::string chosen = environment_variable("NOMP_INSTRUCTION_SET"); !chosen.empty())
+      use_instruction_set(chosen);
+    Exit status = Exit::kDone;
+    with_threads(threads_, [&] { status = action_(); });
+    return status;
+  }
+
+ private:
+  CLI::App& command(CLI::App& parent, const std::string& name, const std::string& help, const std::string& example,
+                    const std::function<Exit()>& action) {
+    CLI::App& added = *parent.add_subcommand(name, help);
+    added.footer("Example: nomp " + example);
+    added.callback([this, action] { action_ = action; });
+    return added;
+  }
+
+  static CLI::Option* repeatable(CLI::App& app, const std::string& flag, std::vector<std::string>& values,
+                                 const std::string& type, const std::string& help) {
+    // Through a function, because CLI11 would split a value in brackets as a list of its own.
+    return app
+        .add_option_function<std::string>(
+            flag, [&values](const std::string& value) { values.push_back(value); }, help)
+        ->type_name(type)
+        ->trigger_on_parse();
+  }
+
+  void option_data(CLI::App& app) {
+    app.add_option("--data", resources_.data, "Where data sets are (NOMP_DATA, or datasets)")->type_name("DIR");
+  }
+  void option_threads(CLI::App& app) {
+    app.add_option("--threads", threads_, "Default: all cores")->check(CLI::Range(1, 4096));
+  }
+  void options_cache(CLI::App& app) {
+    app.add_option("--cache", resources_.cache, "The cache (NOMP_CACHE, or ~/.cache/nomp)")->type_name("DIR");
+    app.add_option("--cache-limit", resources_.cache_limit, "Its size limit (NOMP_CACHE_LIMIT, or 30G)")
+        ->type_name("SIZE");
+  }
+  void options_resources(CLI::App& app) {
+    option_data(app);
+    options_cache(app);
+    option_threads(app);
+    app.add_option("--memory", resources_.memory, "Default: what the machine or its cgroup has")->type_name("SIZE");
+  }
+
+  void add_run() {
+    CLI::App& app = command(app_, "run", "Run specs, and print their tables",
+                            "run experiments/paper/table4.toml --row '*1 layer' --set layer.1.features=800",
+                            [this] { return run(run_, resources_, threads_); });
+    app.add_option("SPEC", run_.specs, "TOML files")->required();
+    repeatable(app, "--set", run_.sets, "KEY=VALUE", "Override a setting in every cell");
+    repeatable(app, "--sweep", run_.sweeps, "KEY=A,B,C", "Repeat every row for each value");
+    repeatable(app, "--row", run_.rows, "GLOB", "Run only these rows");
+    repeatable(app, "--column", run_.columns, "GLOB", "Run only these columns");
+    app.add_flag("--quick", run_.quick, "Apply the spec's [quick] table");
+    auto* dry_run = app.add_flag("--dry-run", run_.dry_run, "Show the stages and their estimated cost, and stop");
+    auto* check = app.add_flag("--check", run_.check, "Exit with 1 if a pinned value has moved")->excludes(dry_run);
+    auto* pin =
+        app.add_flag("--pin", run_.pin, "Write the values into the spec, as `expect`")->excludes(dry_run, check);
+    auto* cached_only =
+        app.add_flag("--cached-only", run_.cached_only, "Compute nothing: report what the cache and the records hold")
+            ->excludes(check, pin);
+    app.add_flag("--fetch", run_.fetch, "Download data sets that are missing");
+    app.add_flag("--skip-missing", run_.skip_missing, "Leave out cells whose data is missing, and run the rest");
+    app.add_option("--out", run_.out, "Gets a results folder for each spec (out)")->type_name("DIR");
+    app.add_option("--name", run_.name, "That folder's name, instead of the spec's");
+    options_resources(app);
+    auto* slurm = app.add_flag("--slurm", run_.slurm, "Submit the stages to Slurm, and wait")->excludes(cached_only);
+    repeatable(app, "--slurm-option", run_.slurm_options, "OPTION", "For sbatch, such as --partition=long")
+        ->needs(slurm);
+
+    CLI::App& worker =
+        command(app_, "work", "Run one queued job", "work 0.job", [this] { return work(path_, resources_); });
+    worker.group("")->add_option("JOB", path_)->required();
+    options_resources(worker);
+    command(app_, "settings", "List every setting of a spec", "settings | less", [] {
+      fmt::print("{}", describe_settings());
+      return Exit::kDone;
+    });
+  }
+
+  void add_reports() {
+    CLI::App& rebuild = command(app_, "report", "Rebuild tables and plots from records", "report results",
+                                [this] { return report(path_.empty() ? "out" : path_, !no_paper_); });
+    rebuild.add_option("DIR", path_, "A results folder, or a folder of them (out)");
+    rebuild.add_flag("--no-paper", no_paper_, "Leave out the paper's numbers");
+    CLI::App& compare = command(app_, "diff", "Show the settings and numbers that differ",
+                                "diff results/table4 out/table4-quick", [this] { return diff(path_, other_path_); });
+    compare.add_option("A", path_, "A results folder, or a cell's record in its records/")->required();
+    compare.add_option("B", other_path_, "Another of the same kind")->required();
+  }
+
+  void add_data() {
+    CLI::App& data =
+        *app_.add_subcommand("data", "Data sets")->require_subcommand(1)->footer("Example: nomp data fetch cifar10");
+    command(data, "list", "Show which are here", "data list", [this] { return list_data(data_, resources_, false); });
+    command(data, "verify", "Check their fingerprints", "data verify",
+            [this] { return list_data(data_, resources_, true); });
+    command(data, "fetch", "Download one", "data fetch cifar10", [this] { return fetch_data(data_, resources_); })
+        .add_option("NAME", data_.name)
+        ->required();
+    CLI::App& bring =
+        command(data, "import", "Take one from a copy of yours", "data import cifar10 cifar-10-binary.tar.gz",
+                [this] { return import_data(data_, resources_); });
+    bring.add_option("NAME", data_.name)->required();
+    bring.add_option("PATH", data_.path, "An archive, an unpacked copy or a folder of PNGs")->required();
+    for (CLI::App* each : data.get_subcommands([](CLI::App*) { return true; })) {
+      option_data(*each);
+      each->add_option("--catalogue", data_.catalogue, "Addresses and sums, instead of the built-in ones")
+          ->type_name("FILE");
+    }
+  }
+
+  void add_cache() {
+    CLI::App& cache =
+        *app_.add_subcommand("cache", "The cache of stages")->require_subcommand(1)->footer("Example: nomp cache list");
+    options_cache(
+        command(cache, "list", "Show what it holds", "cache list", [this] { return list_cache(resources_); }));
+    CLI::App& prune = command(cache, "prune", "Remove the features that no run needs, or enough to meet --cache-limit",
+                              "cache prune --cache-limit 5G", [this] { return prune_cache(resources_, all_); });
+    prune.add_flag("--all", all_, "Dictionaries and classifiers too");
+    options_cache(prune);
+  }
+
+  void add_arrays() {
+    const CLI::Range positive(int64_t{1}, int64_t{1000000000});
+    CLI::App& learner =
+        command(app_, "learn", "Learn a dictionary from any vectors",
+                "learn --signals X.npy --atoms 256 --split --out D.npy", [this] { return learn(learn_); });
+    learner.add_option("--signals", learn_.signals, "An .npy file with a signal in each row")->required();
+    learner.add_option("--atoms", learn_.atoms)->required()->check(positive);
+    learner.add_option("--method", learn_.method, join(names_of(learner_kinds())))->capture_default_str();
+    learner.add_option("--rounds", learn_.rounds)->capture_default_str()->check(positive);
+    learner.add_option("--seed", learn_.seed)->capture_default_str()->check(CLI::NonNegativeNumber.description(""));
+    learner.add_flag("--split", learn_.split, "Split the signals' signs first, for nonnegative atoms twice as long");
+    learner.add_option("--out", learn_.out, "An .npy file with an atom in each row")->required();
+    option_threads(learner);
+
+    CLI::App& encoder =
+        command(app_, "encode", "Code any vectors",
+                "encode --dictionary D.npy --signals X.npy --split --encoder nomp --sparsity 20 --out Z.npz",
+                [this] { return encode(encode_); });
+    encoder.add_option("--dictionary", encode_.dictionary, "An .npy file with an atom in each row")->required();
+    encoder.add_option("--signals", encode_.signals, "An .npy file with a signal in each row")->required();
+    encoder.add_option("--encoder", encode_.options.encoder, join(names_of(encoder_kinds())))->capture_default_str();
+    encoder.add_option("--sparsity", encode_.options.sparsity, "The most atoms in a pursuit's code")->check(positive);
+    encoder.add_option("--penalty", encode_.options.penalty, "A threshold's α");
+    encoder.add_flag("--exact", encode_.options.exact, "NOMP solves nonnegative least squares instead of truncating");
+    encoder.add_flag("--split", encode_.split, "Split the signals' signs first");
+    encoder.add_option("--out", encode_.out, "Z.npy for a dense array, Z.npz for SciPy's CSR")->required();
+    option_threads(encoder);
+  }
+
+  CLI::App app_;
+  std::function<Exit()> action_;
+  Resources resources_;
+  size_t threads_ = 0;
+  RunArguments run_;
+  DataArguments data_;
+  LearnArguments learn_;
+  EncodeArguments encode_;
+  std::string path_;
+  std::string other_path_;
+  bool no_paper_ = false;
+  bool all_ = false;
+};
+
+}  // namespace
+}  // namespace nomp::detail
+
+int main(int argc, char** argv) {
+  using nomp::detail::Exit;
+  // A limit on file size then shows as a failed write, which has a message.
+  std::signal(SIGXFSZ, SIG_IGN);
+  nomp::detail::exit_on_interrupt("\nInterrupted.\n");
+  Exit status = Exit::kDone;
+  if (const auto failure = nomp::detail::attempt([&] { status = nomp::detail::CommandLine().execute(argc, argv); })) {
+    std::fprintf(stderr, "nomp: %s\n", failure->message.c_str());
+    status = failure->is_bad_input ? Exit::kBadInput : Exit::kFailed;
+  }
+  if (std::fflush(stdout) != 0) {
+    std::perror("nomp: cannot write the output");
+    status = Exit::kFailed;
+  }
+  return static_cast<int>(status);
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "commands.h"
+#include "nomp/base/machine.h"
+#include "nomp/base/text.h"
+#include "nomp/stages/work.h"
+
+namespace nomp::detail {
+
+inline Cache open_cache(const Resources& resources) {
+  const std::string limit =
+      resources.cache_limit.empty() ? environment_variable("NOMP_CACHE_LIMIT") : resources.cache_limit;
+  return Cache(resources.cache.empty() ? Cache::default_folder() : fs::path(resources.cache),
+               limit.empty() ? Cache::kDefaultLimit : parse_size(limit));
+}
+
+inline uint64_t memory_limit(const Resources& resources) {
+  return resources.memory.empty() ? memory_size() : parse_size(resources.memory);
+}
+
+}  // namespace nomp::detail

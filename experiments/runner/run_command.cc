@@ -1,0 +1,141 @@
+#include <algorithm>
+#include <memory>
+
+#include "nomp/base/check.h"
+#include "nomp/data/store.h"
+#include "nomp/report/check.h"
+#include "nomp/report/report.h"
+#include "nomp/stages/scheduler.h"
+#include "nomp/study/dry_run.h"
+#include "nomp/study/pin.h"
+#include "resources.h"
+
+namespace nomp::detail {
+namespace {
+
+CampaignOptions options_of(const RunArguments& arguments) {
+  CampaignOptions options{.specs = {arguments.specs.begin(), arguments.specs.end()},
+                          .overrides = {arguments.quick, arguments.sets, arguments.sweeps},
+                          .rows = arguments.rows,
+                          .columns = arguments.columns,
+                          .out = arguments.out,
+                          .name = arguments.name};
+  if (arguments.pin && options.overrides.any())
+    refuse("--pin records the spec as it is written: leave out --set, --sweep and --quick");
+  return options;
+}
+
+void require_pins(const Campaign::Part& part) {
+  size_t pinned = 0;
+  for (const size_t index : part.selected) {
+    const Cell& cell = part.table.study.cells[index];
+    if (!cell.expect) continue;
+    ++pinned;
+    if (!cell.tolerance)
+      refuse("{}: {} is pinned, but has no `tolerance` to be checked with", part.table.spec.path.string(),
+             name_of(cell));
+  }
+  if (pinned == 0 && !part.selected.empty())
+    refuse("{}: --check has nothing to check: pin its values with --pin first", part.table.spec.path.string());
+}
+
+/// Returns whether any arrived.
+bool fetch_missing(const Campaign& campaign, const Resources& resources, Progress& progress) {
+  bool fetched = false;
+  for (const Campaign::Missing& missing : campaign.missing()) {
+    const auto failure = attempt([&] { fetch_dataset(missing.name, resources.data, progress); });
+    progress.finish();
+    if (failure) progress.say(fmt::format("Could not fetch {}: {}", missing.name, failure->message));
+    fetched |= !failure;
+  }
+  return fetched;
+}
+
+Campaign::Executor choose_executor(const RunArguments& arguments, const Workshop& workshop, size_t threads,
+                                   Progress& progress) {
+  return [&, threads](const Graph& graph, const std::vector<Goal>& goals, const GoalEvents& events) {
+    if (arguments.cached_only) {
+      collect_cached(goals, workshop.cache, events);
+    } else {
+      (void)threads;
+      exit_on_interrupt("\nInterrupted. The same command takes up the work where it stopped.\n");
+      run_locally(graph, goals, workshop, events, progress);
+    }
+  };
+}
+
+/// Only this run's values are checked or pinned: a cell that failed must not pass on an older record.
+Results without_old_records(Results results) {
+  for (size_t i = 0; i < results.cells.size(); ++i) {
+    if (const std::string& obstacle = results.study.cells[i].obstacle; !obstacle.empty())
+      results.cells[i] = {.why_not_run = obstacle};
+  }
+  return results;
+}
+
+/// Returns whether the part's pinned values hold.
+bool conclude(const Campaign::Part& part, const RunArguments& arguments, Progress& progress) {
+  const Results results = load_results(part.folder);
+  tidy_results(results);
+  fmt::print("{}\n", terminal_table(results, {}));
+  std::fflush(stdout);
+  write_report(results, {}, progress);
+  progress.say(fmt::format("Tables and records are in {}.", part.folder.string()));
+  if (arguments.pin && !part.goals.empty()) {
+    pin(part.table.spec, without_old_records(results), part.selected);
+    progress.say(fmt::format("Pinned {}.", part.table.spec.path.string()));
+  }
+  if (!arguments.check) return true;
+  const PinCheck check = check_pins(without_old_records(results), part.selected);
+  for (const std::string& failure : check.failures) fmt::print("FAILED {}: {}\n", part.table.study.name, failure);
+  fmt::print("{}: {} passed, {} failed\n\n", part.table.study.name, check.checked - check.failures.size(),
+             check.failures.size());
+  return check.failures.empty();
+}
+
+}  // namespace
+
+Exit run(const RunArguments& arguments, const Resources& resources, size_t threads) {
+  ConsoleProgress progress;
+  const Cache cache = open_cache(resources);
+  DataShelf data(resources.data);
+  // A cluster's nodes have more memory than the machine that submits to them.
+  const Workshop workshop{cache, data,
+                          arguments.slurm && resources.memory.empty() ? UINT64_MAX : memory_limit(resources)};
+  auto campaign = std::make_unique<Campaign>(options_of(arguments), workshop);
+  for (const Campaign::Part& part : campaign->parts()) {
+    if (arguments.check) require_pins(part);
+    if (arguments.pin) require_pinnable(part.table.spec);
+  }
+
+  if (arguments.dry_run) {
+    fmt::print("{}", describe_plan(*campaign, workshop));
+    std::fflush(stdout);
+    for (const Campaign::Missing& missing : campaign->missing()) progress.say(missing.message);
+    campaign->require_room();
+    return Exit::kDone;
+  }
+  if (arguments.fetch && fetch_missing(*campaign, resources, progress))
+    campaign = std::make_unique<Campaign>(options_of(arguments), workshop);
+  if (!campaign->missing().empty() && !arguments.skip_missing) refuse("{}", campaign->missing().front().message);
+  if (!arguments.cached_only) {
+    campaign->require_room();
+    if (const std::string cost = describe_cost(*campaign, workshop); !cost.empty()) progress.say(cost);
+  }
+
+  const std::vector<Failure> failures =
+      campaign->run(choose_executor(arguments, workshop, threads, progress), progress);
+  bool pins_hold = true;
+  for (const Campaign::Part& part : campaign->parts()) pins_hold &= conclude(part, arguments, progress);
+  std::fflush(stdout);
+  for (const Campaign::Missing& missing : campaign->missing())
+    progress.say(fmt::format("LEFT OUT: every cell on {}. {}", missing.name, missing.message));
+  if (!pins_hold) return Exit::kCheckFailed;
+  if (failures.empty()) return Exit::kDone;
+  progress.say(fmt::format("{} of {} cells failed.", failures.size(), campaign->goals().size()));
+  return std::ranges::all_of(failures, &Failure::is_bad_input) ? Exit::kBadInput : Exit::kFailed;
+}
+
+Exit work(const std::string& /*job_file*/, const Resources& /*resources*/) { return Exit::kFailed; }
+
+}  // namespace nomp::detail
