@@ -9,3 +9,10 @@ target_compile_definitions(nomp_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            NOMP_SOURCE="${PROJECT_SOURCE_DIR}" NOMP_PROGRAM="${PROJECT_BINARY_DIR}/nomp")
 # The library does the heavy work; optimising the tests' own code would cost more than it saves.
 target_compile_options(nomp_tests PRIVATE -O0)
+add_dependencies(nomp_tests nomp_program)
+
+find_package(benchmark REQUIRED)
+pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+file(GLOB sources CONFIGURE_DEPENDS benchmarks/*.cc)
+add_executable(nomp_benchmarks ${sources})
+target_link_libraries(nomp_benchmarks PRIVATE nomp benchmark::benchmark fmt::fmt PkgConfig::openblas)

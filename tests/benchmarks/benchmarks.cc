@@ -1,0 +1,150 @@
+// Speed as ratios within one run. Each benchmark alternates the work with its yardstick, so that a change in the
+// machine's pace falls on both, and reports the median of their ratios.
+#include <benchmark/benchmark.h>
+#include <cblas.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "nomp/base/machine.h"
+#include "nomp/base/npy.h"
+#include "nomp/base/parallel.h"
+#include "nomp/base/simd.h"
+#include "nomp/dictionary/learner.h"
+#include "workloads.h"
+
+namespace nomp::detail {
+namespace {
+
+using Task = std::function<void()>;
+
+double seconds_of(const Task& task) {
+  const double start = now();
+  with_threads(1, task);
+  return now() - start;
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+/// `counter` is the work's time over the yardstick's, or the inverse if it starts with "speed".
+void compare(benchmark::State& state, size_t items, const Task& work, const Task& yardstick,
+             const std::string& counter) {
+  std::vector<double> times;
+  std::vector<double> ratios;
+  for ([[maybe_unused]] const auto iteration : state) {
+    times.push_back(seconds_of(work));
+    ratios.push_back(times.back() / seconds_of(yardstick));
+    state.SetIterationTime(times.back());
+  }
+  state.counters["us_each"] = 1e6 * median(times) / static_cast<double>(items);
+  state.counters[counter] = counter.starts_with("speed") ? 1 / median(ratios) : median(ratios);
+}
+
+/// DᵀX by OpenBLAS, in blocks that it is fastest at.
+Task sgemm(const Workload& workload) {
+  static constexpr size_t kBlock = 1024;
+  const auto atoms = std::make_shared<Matrix>();
+  unpack(workload.dictionary.atoms(), 0, workload.dictionary.size(), *atoms);
+  return [&workload, atoms, out = std::make_shared<Matrix>(kBlock, atoms->rows())] {
+    const auto size = static_cast<int>(atoms->rows());
+    const auto dimension = static_cast<int>(atoms->cols());
+    for (size_t first = 0; first < workload.signals.rows(); first += kBlock) {
+      const auto count = static_cast<int>(std::min(kBlock, workload.signals.rows() - first));
+      cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, count, size, dimension, 1,
+                  workload.signals.row(first).data(), dimension, atoms->values().data(), dimension, 0,
+                  out->values().data(), size);
+    }
+  };
+}
+
+Task encoding(const Workload& workload, const EncodeOptions& options) {
+  return [&workload, encoder = std::shared_ptr(make_encoder(workload.dictionary, options))] {
+    benchmark::DoNotOptimize(encode_all(workload.dictionary, *encoder, workload.signals));
+  };
+}
+
+void pursuit(benchmark::State& state, const Workload& (*make)(), const char* encoder, size_t sparsity) {
+  compare(state, make().signals.rows(), encoding(make(), {.encoder = encoder, .sparsity = sparsity}), sgemm(make()),
+          "time/sgemm");
+}
+
+void exact_nomp20(benchmark::State& state) {
+  const Workload& workload = split_patches();
+  compare(state, workload.signals.rows(), encoding(workload, {.exact = true}), encoding(workload, {}),
+          "time/truncating");
+}
+
+void layer2_correlations(benchmark::State& state) {
+  const Workload& workload = second_layer();
+  Matrix out;
+  compare(
+      state, workload.signals.rows(), [&] { workload.dictionary.correlate(workload.signals, out); }, sgemm(workload),
+      "speed/sgemm");
+}
+
+void kmeans_round(benchmark::State& state, const Workload& (*make)(), bool nonnegative) {
+  const Vectors signals(make().signals);
+  const LearnerOptions options{.atoms = make().dictionary.size(), .rounds = 1, .nonnegative = nonnegative};
+  const LearnerHooks hooks{.resume_from = Learned{make().dictionary.atoms()}};
+  compare(
+      state, signals.rows(), [&] { benchmark::DoNotOptimize(learn(signals, options, hooks)); }, sgemm(make()),
+      "time/sgemm");
+}
+
+void images_on_two_threads(benchmark::State& state) {
+  constexpr size_t kImages = 100;
+  const std::vector<Tap> taps{{0, make_encoder(first_layer().dictionary(0), {}), {2}}};
+  const Task encode = [&] {
+    parallel_blocks(kImages, Stack::kGroup, [&](size_t first, size_t count) {
+      benchmark::DoNotOptimize(first_layer().features(read_images(benchmark_images(), first, count, false), taps));
+    });
+  };
+  compare(state, kImages, [&] { with_threads(2, encode); }, encode, "speed/one_thread");
+}
+
+void configure(benchmark::internal::Benchmark* benchmark) {
+  benchmark->UseManualTime()->Iterations(9)->Unit(benchmark::kMillisecond);
+}
+
+BENCHMARK_CAPTURE(pursuit, nomp20, split_patches, "nomp", 20)->Apply(configure);
+BENCHMARK_CAPTURE(pursuit, omp5, signed_patches, "omp", 5)->Apply(configure);
+BENCHMARK_CAPTURE(pursuit, omp20, signed_patches, "omp", 20)->Apply(configure);
+BENCHMARK(exact_nomp20)->Apply(configure);
+BENCHMARK_CAPTURE(kmeans_round, split, split_patches, true)->Apply(configure);
+BENCHMARK_CAPTURE(kmeans_round, signed, signed_patches, false)->Apply(configure);
+BENCHMARK(images_on_two_threads)->Apply(configure);
+BENCHMARK(layer2_correlations)->Apply(configure);
+BENCHMARK_CAPTURE(pursuit, layer2_nomp20, second_layer, "nomp", 20)->Apply(configure);
+
+void write_npy(const fs::path& path, const Matrix& matrix) {
+  NpyWriter writer(path, matrix.rows(), matrix.cols());
+  writer.append(matrix);
+  writer.commit();
+}
+
+}  // namespace
+}  // namespace nomp::detail
+
+/// Takes Google Benchmark's flags, and then perhaps a folder, which gets OMP's atoms and signals for yardsticks.py.
+int main(int argc, char** argv) {
+  using namespace nomp::detail;
+  benchmark::Initialize(&argc, argv);
+  openblas_set_num_threads(1);
+  benchmark::AddCustomContext("processor", processor_name());
+  benchmark::AddCustomContext("instruction set", instruction_set());
+  benchmark::AddCustomContext("OpenBLAS", openblas_get_config());
+  try {
+    if (argc > 1) {
+      write_npy(fs::path(argv[1]) / "atoms.npy", signed_patches().dictionary.atoms().dense());
+      write_npy(fs::path(argv[1]) / "signals.npy", signed_patches().signals);
+    }
+    benchmark::RunSpecifiedBenchmarks();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
+  }
+}

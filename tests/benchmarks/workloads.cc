@@ -1,0 +1,62 @@
+#include "workloads.h"
+
+#include "nomp/base/machine.h"
+#include "nomp/data/dataset.h"
+#include "nomp/dictionary/learner.h"
+
+namespace nomp::detail {
+namespace {
+
+constexpr size_t kSamples = 400000;
+constexpr size_t kSignals = 16384;
+constexpr LayerOptions kSplit{.features = 3200, .split_input = true};
+constexpr LayerOptions kSigned{.features = 3200, .split_code = true};
+constexpr LayerOptions kSecond{.patch = 2, .features = 6400, .input_pool = 2};
+
+const Preprocessor& preprocessor() {
+  static const Preprocessor kFitted(
+      10, fit_whitening(Stack({10, {}}, {kSigned}, {}).sample_inputs(benchmark_images(), 1, 0, kSamples).dense(), 0.1));
+  return kFitted;
+}
+
+Workload learn_workload(const Stack& stack, const LearnerOptions& options, size_t samples, size_t signals) {
+  Workload workload{Dictionary(learn(stack.sample_inputs(benchmark_images(), 1, 0, samples), options).atoms), {}};
+  unpack(stack.sample_inputs(benchmark_images(), 2, 0, signals), 0, signals, workload.signals);
+  return workload;
+}
+
+}  // namespace
+
+const ImageSet& benchmark_images() {
+  const std::string root = environment_variable("NOMP_DATA");
+  static const Dataset kData = load_dataset({.name = "cifar10"}, root.empty() ? "datasets" : root);
+  return kData.train;
+}
+
+const Workload& split_patches() {
+  static const Workload kWork =
+      learn_workload(Stack(preprocessor(), {kSplit}, {}), {.atoms = 3200, .nonnegative = true}, kSamples, kSignals);
+  return kWork;
+}
+
+const Workload& signed_patches() {
+  static const Workload kWork =
+      learn_workload(Stack(preprocessor(), {kSigned}, {}), {.atoms = 1600}, kSamples, kSignals);
+  return kWork;
+}
+
+// One round over few samples gives atoms with the real number and pattern of nonzeros, which is all that the
+// product's speed depends on.
+const Workload& second_layer() {
+  static const Workload kWork =
+      learn_workload(Stack(preprocessor(), {kSplit, kSecond}, {split_patches().dictionary.atoms()}),
+                     {.atoms = 6400, .rounds = 1, .nonnegative = true, .density = 0.1}, 12800, 512);
+  return kWork;
+}
+
+const Stack& first_layer() {
+  static const Stack kStack(preprocessor(), {kSplit}, {split_patches().dictionary.atoms()});
+  return kStack;
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,27 @@
+// Real patches and learned dictionaries at the paper's sizes, each made when it is first asked for.
+#pragma once
+
+#include <string>
+
+#include "nomp/network/stack.h"
+
+namespace nomp::detail {
+
+struct Workload {
+  Dictionary dictionary;
+  Matrix signals;
+};
+
+/// CIFAR-10 from NOMP_DATA or `datasets`; its sample will do.
+const ImageSet& benchmark_images();
+
+/// 3200 atoms over split patches of 216 values.
+const Workload& split_patches();
+/// 1600 atoms over patches of 108 values.
+const Workload& signed_patches();
+/// 6400 sparse atoms over fields of 12,800 values.
+const Workload& second_layer();
+/// The first layer with the atoms of split_patches().
+const Stack& first_layer();
+
+}  // namespace nomp::detail
