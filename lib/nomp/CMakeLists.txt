@@ -16,6 +16,11 @@ target_link_libraries(nomp PRIVATE Eigen3::Eigen TBB::tbb fmt::fmt PkgConfig::no
 target_compile_definitions(nomp PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # With this pass GCC keeps each 16-bit sum in two registers, and copies it at every step of the inner loops.
+  set_source_files_properties(coding/panels.cc coding/screen_kernels.cc PROPERTIES COMPILE_OPTIONS -fno-tree-pre)
+endif()
+
 # LIBLINEAR's dual solver shuffles with the global rand(), so concurrent fits would not be repeatable. Linking its
 # archive lets classify/liblinear.cc stand in for rand(). A shared LIBLINEAR leaves only the slower primal solver.
 find_library(NOMP_LIBLINEAR NAMES liblinear.a linear REQUIRED)

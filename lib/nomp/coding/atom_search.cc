@@ -28,6 +28,7 @@ void AtomSearch::start_batch(const UnitAtoms& atoms, Batch& batch, size_t most_a
   std::fill(unit_signal_.data() + signals.cols(), unit_signal_.data() + atoms.padded_dimension(), 0.0F);
   scores_.make_room(size);
   peaks_.make_room(size / kScreenTile * kPeaksPerTile);
+  is_taken_.resize(std::max(is_taken_.size(), size));
   products_.resize(most_atoms);
   best_products_.resize(most_atoms);
 
@@ -46,84 +47,118 @@ double AtomSearch::start_signal(size_t row) {
   const auto signal = batch_->signals().row(row);
   if (!atoms_->is_sparse()) scale_into(signal, inverse_norms_[row], unit_signal_.data());
   signal_error_ = atoms_->screen_error(signal);
+  for (const uint32_t atom : taken_) is_taken_[atom] = 0;
   taken_.clear();
-  vectors_.assign(1, unit_signal_.data());
+  taken_atoms_.clear();
   rows_.assign(1, &batch_rows_[row * atoms_->padded_size()]);
   return inverse_norms_[row] > 0 ? 1 / inverse_norms_[row] : 0;
 }
 
 std::optional<AtomSearch::Found> AtomSearch::take_best(std::span<const double> coefficients, double residual_bound) {
   if (inverse_norms_[row_] == 0) return std::nullopt;
-  screen(coefficients, residual_bound);
+  const Rounding rounding = screen(coefficients, residual_bound);
+  correlate_candidates();
+
+  // Most of the screen's error is in its Dᵀx. Putting the float in its place rules out nearly all but the winner.
+  const double unit = UnitAtoms::kOne * (terms_[0].weight / 32768.0);
+  double top = -HUGE_VAL;
+  refined_.resize(candidates_.size());
+  for (size_t i = 0; i < candidates_.size(); ++i) {
+    const uint32_t atom = candidates_[i];
+    const double score = scores_[atom] + (with_signal_[i] * unit) - (rows_[0][atom] * (terms_[0].weight / 32768.0));
+    refined_[i] = absolute_ ? std::abs(score) : score;
+    top = std::max(top, refined_[i]);
+  }
+  const double level = std::max(top - (2 * rounding.without_signal), -rounding.without_signal);
+
   double best_score = kNoise;
   for (const double coefficient : coefficients) best_score += kNoise * std::abs(coefficient);
-  std::optional<uint32_t> best;
-  for (const uint32_t atom : candidates_) {
-    if (atom >= atoms_->size()) break;
-    inner_products(atom, products_.data());
-    double score = products_[0];
-    for (size_t j = 0; j < coefficients.size(); ++j) score -= coefficients[j] * products_[j + 1];
+  std::optional<size_t> best;
+  for (size_t i = 0; i < candidates_.size(); ++i) {
+    if (refined_[i] < level) continue;
+    correlate_with_taken(candidates_[i]);
+    double score = with_signal_[i];
+    for (size_t j = 0; j < coefficients.size(); ++j) score -= coefficients[j] * products_[j];
     if (absolute_) score = std::abs(score);
     if (score <= best_score) continue;
     best_score = score;
-    best = atom;
+    best = i;
     products_.swap(best_products_);
   }
   if (!best) return std::nullopt;
-  take(*best);
-  return Found{*best, best_products_[0], std::span(best_products_).subspan(1, coefficients.size())};
+  take(candidates_[*best]);
+  return Found{candidates_[*best], with_signal_[*best], std::span(best_products_).first(coefficients.size())};
 }
 
-void AtomSearch::screen(std::span<const double> coefficients, double residual_bound) {
-  // Errors in 16-bit units. A stored row's error shrinks with its weight; a rounded weight and a rounded product
-  // add ½ each.
+AtomSearch::Rounding AtomSearch::screen(std::span<const double> coefficients, double residual_bound) {
+  // A stored row's error shrinks with its weight; a rounded weight and a rounded product add ½ each.
   double largest = 1;
-  double row_errors = signal_error_ + atoms_->float_error();
+  double row_errors = atoms_->float_error();
   double roundings = 1;
   for (const double coefficient : coefficients) {
-    if (coefficient == 0) continue;
     largest = std::max(largest, std::abs(coefficient));
     row_errors += std::abs(coefficient) * (0.5 + atoms_->float_error());
-    roundings += 1;
+    roundings += coefficient != 0 ? 1 : 0;
   }
   // Everything is scaled down until each weight, and each score with its error, fits.
-  const double shrink =
-      1 / std::max(largest, ((residual_bound * UnitAtoms::kOne) + row_errors) / (INT16_MAX - roundings));
-  const double error = (row_errors * shrink) + roundings;
+  const double highest = (residual_bound * UnitAtoms::kOne) + signal_error_ + row_errors;
+  const double shrink = 1 / std::max(largest, highest / (INT16_MAX - roundings));
+  const Rounding rounding{((signal_error_ + row_errors) * shrink) + roundings, (row_errors * shrink) + roundings};
 
-  terms_.clear();
-  terms_.push_back({rows_[0], round_to_short(INT16_MAX * shrink)});
+  terms_.resize(coefficients.size() + 1);
+  terms_[0] = {rows_[0], round_to_short(INT16_MAX * shrink)};
+  size_t count = 1;
   for (size_t j = 0; j < coefficients.size(); ++j) {
-    if (coefficients[j] != 0) terms_.push_back({rows_[j + 1], round_to_short(-coefficients[j] * INT16_MAX * shrink)});
+    terms_[count] = {rows_[j + 1], round_to_short(-coefficients[j] * INT16_MAX * shrink)};
+    count += coefficients[j] != 0 ? 1 : 0;
   }
-  double top = sum_rows(terms_, atoms_->padded_size(), absolute_, scores_.data(), peaks_.data());
+  const size_t size = atoms_->padded_size();
+  double top = sum_rows(std::span(terms_).first(count), size, absolute_, scores_.data(), peaks_.data());
 
-  bool top_is_taken = false;
-  for (const uint32_t atom : taken_) {
-    top_is_taken |= scores_[atom] == top;
-    scores_[atom] = INT16_MIN;
+  // Only truncation over signed atoms can leave a taken atom with a correlation that is really positive.
+  if (top > rounding.whole && std::ranges::any_of(taken_, [&](uint32_t atom) { return scores_[atom] == top; })) {
+    for (const uint32_t atom : taken_) scores_[atom] = 0;
+    top = std::ranges::max(std::span(scores_.data(), size), {},
+                           [&](int16_t score) { return absolute_ ? std::abs(score) : score; });
+    if (absolute_) top = std::abs(top);
   }
-  // Only truncation over signed atoms leaves a taken atom with a correlation that is really positive.
-  if (top_is_taken && top > error) top = *std::max_element(scores_.data(), scores_.data() + atoms_->size());
-
-  const double level = std::max({top - (2 * error), -error, -double{INT16_MAX} + 2});
-  find_above(scores_.data(), peaks_.data(), atoms_->padded_size(), static_cast<int16_t>(level - 2), candidates_);
+  const double level = std::max({top - (2 * rounding.whole), -rounding.whole, -double{INT16_MAX} + 2});
+  find_above(scores_.data(), peaks_.data(), size, absolute_, static_cast<int16_t>(level - 2), candidates_);
+  std::erase_if(candidates_, [&](uint32_t atom) { return atom >= atoms_->size() || is_taken_[atom] != 0; });
+  return rounding;
 }
 
-void AtomSearch::inner_products(uint32_t atom, float* products) {
-  if (!atoms_->is_sparse()) {
-    dot_products(atoms_->dense_atom(atom), vectors_, atoms_->padded_dimension(), products);
+void AtomSearch::correlate_candidates() {
+  with_signal_.resize(candidates_.size());
+  if (atoms_->is_sparse()) {
+    const auto correlations = batch_->correlations().row(row_);
+    std::ranges::transform(candidates_, with_signal_.begin(), [&](uint32_t atom) {
+      return static_cast<float>(correlations[atom] * atoms_->inverse_length(atom) * inverse_norms_[row_]);
+    });
     return;
   }
-  const float correlation = batch_->correlations()(row_, atom);
-  products[0] = static_cast<float>(correlation * atoms_->inverse_length(atom) * inverse_norms_[row_]);
-  for (size_t j = 0; j < taken_.size(); ++j) products[j + 1] = atoms_->sparse_product(taken_[j], atom);
+  candidate_atoms_.resize(candidates_.size());
+  std::ranges::transform(candidates_, candidate_atoms_.begin(),
+                         [&](uint32_t atom) { return atoms_->dense_atom(atom); });
+  dot_products(unit_signal_.data(), candidate_atoms_, atoms_->padded_dimension(), with_signal_.data());
+}
+
+void AtomSearch::correlate_with_taken(uint32_t atom) {
+  // It is all but sure to be taken, and its row of the Gram matrix is far away.
+  if (atoms_->has_gram() && taken_.size() + 1 < most_atoms_)
+    start_loading(atoms_->gram_row(atom), atoms_->padded_size());
+  if (atoms_->is_sparse()) {
+    for (size_t j = 0; j < taken_.size(); ++j) products_[j] = atoms_->sparse_product(taken_[j], atom);
+  } else {
+    dot_products(atoms_->dense_atom(atom), taken_atoms_, atoms_->padded_dimension(), products_.data());
+  }
 }
 
 void AtomSearch::take(uint32_t atom) {
   taken_.push_back(atom);
+  is_taken_[atom] = 1;
   if (taken_.size() == most_atoms_) return;
-  if (!atoms_->is_sparse()) vectors_.push_back(atoms_->dense_atom(atom));
+  if (!atoms_->is_sparse()) taken_atoms_.push_back(atoms_->dense_atom(atom));
   if (atoms_->has_gram()) {
     rows_.push_back(atoms_->gram_row(atom));
     return;

@@ -36,9 +36,16 @@ class AtomSearch {
   std::span<const uint32_t> taken() const { return taken_; }
 
  private:
-  void screen(std::span<const double> coefficients, double residual_bound);
-  /// products = [atom · x, atom · d₁, atom · d₂, …]
-  void inner_products(uint32_t atom, float* products);
+  /// Bounds on the error of a 16-bit score, in its own units: as it is, and with an exact Dᵀx.
+  struct Rounding {
+    double whole;
+    double without_signal;
+  };
+
+  /// Leaves the atoms that may be the best in `candidates_`.
+  Rounding screen(std::span<const double> coefficients, double residual_bound);
+  void correlate_candidates();
+  void correlate_with_taken(uint32_t atom);
   void take(uint32_t atom);
 
   const UnitAtoms* atoms_ = nullptr;
@@ -52,8 +59,9 @@ class AtomSearch {
   float signal_error_ = 0;
   Buffer<float> unit_signal_;
   std::vector<uint32_t> taken_;
-  /// The signal and then each atom taken: in float if the atoms are dense, and as 16-bit correlations.
-  std::vector<const float*> vectors_;
+  std::vector<uint8_t> is_taken_;
+  std::vector<const float*> taken_atoms_;
+  /// The 16-bit correlations of the signal, and then of each atom taken.
   std::vector<const int16_t*> rows_;
   Buffer<int16_t> computed_rows_;
 
@@ -61,6 +69,9 @@ class AtomSearch {
   Buffer<int16_t> scores_;
   Buffer<int16_t> peaks_;
   std::vector<uint32_t> candidates_;
+  std::vector<const float*> candidate_atoms_;
+  std::vector<float> with_signal_;
+  std::vector<double> refined_;
   std::vector<float> products_;
   std::vector<float> best_products_;
 };

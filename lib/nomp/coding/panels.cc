@@ -52,6 +52,7 @@ HWY_INLINE void multiply_pair(const T* panel, const Weight<T>* weights, const ui
     std::array<Vector<T>, kVectors> first;
     std::array<Vector<T>, kVectors> second;
     for (size_t v = 0; v < kVectors; ++v) first[v] = second[v] = hn::Zero(tag);
+    HWY_UNROLL(4)
     for (size_t i = 0; i < count; ++i) {
       const T* first_row = panel + column + (kSkipZeros ? offsets[2 * i] : i * Panels<T>::kWidth);
       const T* second_row = kSkipZeros ? panel + column + offsets[(2 * i) + 1] : first_row;

@@ -17,12 +17,16 @@ struct WeightedRow {
   int16_t weight;
 };
 
-/// scores = Σ row × weight / 2¹⁵, each product rounded, or the absolute value of that. Returns the largest score.
-/// A tile's `peaks` are such that its largest score is among them.
+/// scores = Σ row × weight / 2¹⁵, each product rounded. Returns the largest score, or with `absolute` the largest
+/// absolute value. A tile's `peaks` are such that its own largest is among them.
 int16_t sum_rows(std::span<const WeightedRow> rows, size_t size, bool absolute, int16_t* scores, int16_t* peaks);
 
-/// The indices of the scores above `level`, ascending.
-void find_above(const int16_t* scores, const int16_t* peaks, size_t size, int16_t level, std::vector<uint32_t>& found);
+/// Asks the memory for the start of a row that sum_rows is about to be given last. That asks for the rest itself.
+void start_loading(const int16_t* row, size_t size);
+
+/// The indices of the scores, or absolute scores, above `level`, ascending.
+void find_above(const int16_t* scores, const int16_t* peaks, size_t size, bool absolute, int16_t level,
+                std::vector<uint32_t>& found);
 
 /// out = round(values × scale), which must fit.
 void to_fixed_point(std::span<const float> values, float scale, int16_t* out);

@@ -15,24 +15,57 @@ HWY_BEFORE_NAMESPACE();
 namespace nomp::detail::HWY_NAMESPACE {
 namespace {
 
-/// `tile` is dimensions × kTile and `sums` is atoms × kTile.
-void add_slab(const SparseProduct::Slab& slab, const float* tile, float* sums) {
+constexpr size_t kTile = SparseProduct::kTile;
+
+/// to(c, r) = from(r, c), in strips that stay in the L1 cache.
+void transpose(const float* from, size_t from_stride, size_t rows, size_t cols, float* to, size_t to_stride) {
+  constexpr size_t kStrip = 16;
+  for (size_t first = 0; first < cols; first += kStrip) {
+    const size_t last = std::min(cols, first + kStrip);
+    for (size_t r = 0; r < rows; ++r) {
+      for (size_t c = first; c < last; ++c) to[(c * to_stride) + r] = from[(r * from_stride) + c];
+    }
+  }
+}
+
+HWY_INLINE void add_run(const uint16_t* offsets, const float* weights, size_t size, const float* tile, float* sums) {
   constexpr size_t kVectors = 8;
-  constexpr size_t kTile = SparseProduct::kTile;
   constexpr size_t kStep = kLanes<float>;
   const Tag<float> tag;
-  for (size_t atom = 0; atom + 1 < slab.starts.size(); ++atom) {
-    for (size_t column = 0; column < kTile; column += kVectors * kStep) {
-      float* out = sums + (atom * kTile) + column;
-      std::array<Vector<float>, kVectors> sum;
-      for (size_t v = 0; v < kVectors; ++v) sum[v] = hn::Load(tag, out + (v * kStep));
-      for (size_t i = slab.starts[atom]; i < slab.starts[atom + 1]; ++i) {
-        const float* row = tile + slab.offsets[i] + column;
-        const auto weight = broadcast(slab.weights[i]);
-        for (size_t v = 0; v < kVectors; ++v) sum[v] = multiply_add(weight, hn::Load(tag, row + (v * kStep)), sum[v]);
-      }
-      for (size_t v = 0; v < kVectors; ++v) hn::Store(sum[v], tag, out + (v * kStep));
+  for (size_t column = 0; column < kTile; column += kVectors * kStep) {
+    std::array<Vector<float>, kVectors> sum;
+    for (size_t v = 0; v < kVectors; ++v) sum[v] = hn::Load(tag, sums + column + (v * kStep));
+    for (size_t i = 0; i < size; ++i) {
+      const float* row = tile + offsets[i] + column;
+      const auto weight = broadcast(weights[i]);
+      for (size_t v = 0; v < kVectors; ++v) sum[v] = multiply_add(weight, hn::Load(tag, row + (v * kStep)), sum[v]);
     }
+    for (size_t v = 0; v < kVectors; ++v) hn::Store(sum[v], tag, sums + column + (v * kStep));
+  }
+}
+
+void multiply_tile(const SparseProduct::Blocks& blocks, const Matrix& signals, size_t first, Matrix& out) {
+  thread_local Buffer<float> kept_tile;
+  thread_local Buffer<float> kept_sums(SparseProduct::kBlockAtoms * kTile);
+  kept_tile.make_room(signals.cols() * kTile);
+  float* tile = kept_tile.data();
+  float* sums = kept_sums.data();
+  const size_t count = std::min(kTile, signals.rows() - first);
+  transpose(signals.row(first).data(), signals.cols(), count, signals.cols(), tile, kTile);
+
+  const uint16_t* run_count = blocks.run_counts.data();
+  const SparseProduct::Run* run = blocks.runs.data();
+  size_t entry = 0;
+  for (size_t atom = 0; atom < out.cols(); atom += SparseProduct::kBlockAtoms) {
+    const size_t atoms = std::min(SparseProduct::kBlockAtoms, out.cols() - atom);
+    std::fill_n(sums, atoms * kTile, 0.0F);
+    for (size_t dimension = 0; dimension < signals.cols(); dimension += SparseProduct::kBlockDimensions) {
+      for (const auto* end = run + *run_count++; run < end; entry += run->size, ++run) {
+        add_run(&blocks.offsets[entry], &blocks.weights[entry], run->size, tile + (dimension * kTile),
+                sums + (run->atom * kTile));
+      }
+    }
+    transpose(sums, kTile, atoms, count, &out(first, atom), out.cols());
   }
 }
 
@@ -42,50 +75,39 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace nomp::detail {
-namespace {
 
-HWY_EXPORT(add_slab);
+HWY_EXPORT(multiply_tile);
 
-/// to(c, r) = from(r, c), in strips that stay in the L1 cache.
-void transpose(const float* from, size_t from_stride, size_t rows, size_t cols, float* to, size_t to_stride) {
-  constexpr size_t kStrip = 8;
-  for (size_t first = 0; first < rows; first += kStrip) {
-    const size_t last = std::min(rows, first + kStrip);
-    for (size_t c = 0; c < cols; ++c) {
-      for (size_t r = first; r < last; ++r) to[(c * to_stride) + r] = from[(r * from_stride) + c];
+SparseProduct::SparseProduct(const SparseMatrix& atoms) {
+  blocks_.offsets.reserve(atoms.values.size());
+  blocks_.weights.reserve(atoms.values.size());
+  std::vector<size_t> next(atoms.starts);
+  std::vector<Run> runs;
+  for (size_t first = 0; first < atoms.rows(); first += kBlockAtoms) {
+    for (size_t dimension = 0; dimension < atoms.cols; dimension += kBlockDimensions) {
+      runs.clear();
+      for (size_t atom = first; atom < std::min(atoms.rows(), first + kBlockAtoms); ++atom) {
+        size_t end = next[atom];
+        while (end < atoms.starts[atom + 1] && atoms.indices[end] < dimension + kBlockDimensions) ++end;
+        if (end > next[atom])
+          runs.push_back({static_cast<uint16_t>(atom - first), static_cast<uint16_t>(end - next[atom])});
+      }
+      std::ranges::stable_sort(runs, {}, &Run::size);
+      blocks_.run_counts.push_back(static_cast<uint16_t>(runs.size()));
+      for (const Run run : runs) {
+        blocks_.runs.push_back(run);
+        for (size_t &at = next[first + run.atom], end = at + run.size; at < end; ++at) {
+          blocks_.offsets.push_back(static_cast<uint16_t>((atoms.indices[at] - dimension) * kTile));
+          blocks_.weights.push_back(atoms.values[at]);
+        }
+      }
     }
-  }
-}
-
-}  // namespace
-
-SparseProduct::SparseProduct(const SparseMatrix& atoms) : slabs_(divide_up(atoms.cols, kSlab)) {
-  static_assert((kSlab - 1) * kTile <= UINT16_MAX);
-  for (size_t atom = 0; atom < atoms.rows(); ++atom) {
-    const SparseRow row = atoms.row(atom);
-    for (size_t i = 0; i < row.size(); ++i) {
-      Slab& slab = slabs_[row.indices[i] / kSlab];
-      slab.offsets.push_back(static_cast<uint16_t>(row.indices[i] % kSlab * kTile));
-      slab.weights.push_back(row.values[i]);
-    }
-    for (Slab& slab : slabs_) slab.starts.push_back(static_cast<uint32_t>(slab.weights.size()));
   }
 }
 
 void SparseProduct::multiply(const Matrix& signals, Matrix& out) const {
-  thread_local Buffer<float> tile(kSlab * kTile);
-  thread_local Buffer<float> sums;
-  sums.make_room(out.cols() * kTile);
-  for (size_t first = 0; first < signals.rows(); first += kTile) {
-    const size_t count = std::min(kTile, signals.rows() - first);
-    std::fill_n(sums.data(), out.cols() * kTile, 0.0F);
-    for (size_t slab = 0; slab < slabs_.size(); ++slab) {
-      const size_t depth = std::min(kSlab, signals.cols() - (slab * kSlab));
-      transpose(&signals.row(first)[slab * kSlab], signals.cols(), count, depth, tile.data(), kTile);
-      HWY_DYNAMIC_DISPATCH(add_slab)(slabs_[slab], tile.data(), sums.data());
-    }
-    transpose(sums.data(), kTile, out.cols(), count, out.row(first).data(), out.cols());
-  }
+  for (size_t first = 0; first < signals.rows(); first += kTile)
+    HWY_DYNAMIC_DISPATCH(multiply_tile)(blocks_, signals, first, out);
 }
 
 }  // namespace nomp::detail

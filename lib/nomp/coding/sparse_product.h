@@ -9,17 +9,28 @@
 namespace nomp::detail {
 
 /// Sparse atoms laid out for the product with a batch of signals. The batch is transposed, so that each nonzero of
-/// an atom is one multiply-add over a whole tile of signals. Dimensions are taken in slabs whose part of that tile
-/// stays in the L2 cache. Each result is summed in order of dimension, whatever else is in the batch.
+/// an atom is one multiply-add over a whole tile of signals. Each result is summed in order of dimension, whatever
+/// else is in the batch.
+///
+/// The atoms are cut into blocks: a block's dimensions of the tile stay in the L1 cache, and its atoms' sums in L2.
 class SparseProduct {
  public:
   static constexpr size_t kTile = 64;
-  static constexpr size_t kSlab = 1024;
+  static constexpr size_t kBlockDimensions = 96;
+  static constexpr size_t kBlockAtoms = 512;
 
-  struct Slab {
-    std::vector<uint32_t> starts{0};
-    std::vector<uint16_t> offsets{};
-    std::vector<float> weights{};
+  /// One atom's nonzeros within a block.
+  struct Run {
+    uint16_t atom;
+    uint16_t size;
+  };
+  /// Block after block: all those of the first atoms, by dimension, and so on.
+  struct Blocks {
+    std::vector<uint16_t> run_counts;
+    /// By size within a block, which lets the processor predict where each ends.
+    std::vector<Run> runs;
+    std::vector<uint16_t> offsets;
+    std::vector<float> weights;
   };
 
   SparseProduct() = default;
@@ -29,7 +40,7 @@ class SparseProduct {
   void multiply(const Matrix& signals, Matrix& out) const;
 
  private:
-  std::vector<Slab> slabs_;
+  Blocks blocks_;
 };
 
 }  // namespace nomp::detail
