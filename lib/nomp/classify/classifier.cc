@@ -16,7 +16,9 @@ constexpr size_t kFolds = 5;
 /// The best C is near this over the rows' mean squared length, for every encoder and pooling in the paper.
 constexpr double kFirstGuess = 1;
 constexpr int kMostSteps = 10;
-constexpr double kTypicalSteps = 3.5;
+constexpr double kTypicalSteps = 2.5;
+/// A rough fit on four fifths of the rows, as a share of the final one.
+constexpr double kValidationCost = 0.4;
 
 size_t folds_to_hold_out(size_t images, const ClassifierOptions& options) {
   return std::min({divide_up(options.validation_rows * kFolds, images), kFolds, images});
@@ -40,11 +42,11 @@ class Trainer {
     if (training_.variants.size() == 1 && options_.c.size() == 1) return fit_all(0, options_.c[0]);
     for (size_t variant = 0; variant < training_.variants.size(); ++variant) {
       load(variant);
-      if (options_.c.empty()) climb();
+      if (options_.c.empty()) validate(std::exp2(std::round(std::log2(kFirstGuess / rows_.mean_squared_length()))));
       for (const double c : options_.c) validate(c);
     }
-    const Trial best = *std::ranges::max_element(trials_, {}, &Trial::accuracy);
-    return fit_all(best.variant, best.c);
+    if (options_.c.empty()) climb(best_trial());
+    return fit_all(best_trial().variant, best_trial().c);
   }
 
  private:
@@ -53,18 +55,17 @@ class Trainer {
     loaded_ = variant;
   }
 
+  Trial best_trial() const { return *std::ranges::max_element(trials_, {}, &Trial::accuracy); }
+
   /// Downwards first, because a smaller C converges sooner.
-  void climb() {
-    const double start = std::exp2(std::round(std::log2(kFirstGuess / rows_.mean_squared_length())));
-    double best = validate(start);
+  void climb(Trial start) {
+    load(start.variant);
     for (const int direction : {-1, 1}) {
-      int steps = 0;
-      for (; steps < kMostSteps; ++steps) {
-        const double accuracy = validate(std::ldexp(start, direction * (steps + 1)));
-        if (accuracy <= best) break;
-        best = accuracy;
+      for (int step = 1; step <= kMostSteps; ++step) {
+        validate(std::ldexp(start.c, direction * step));
+        if (best_trial().c != trials_.back().c) break;
       }
-      if (steps > 0) return;
+      if (best_trial().c != start.c) return;
     }
   }
 
@@ -77,7 +78,8 @@ class Trainer {
       rows.push_back(row);
       signs.push_back(training_.labels[row % images_] == label ? 1 : -1);
     }
-    return rows_.fit(rows, std::move(signs), c, Random(options_.seed, "svm", label));
+    return rows_.fit(rows, std::move(signs), c, fold ? SvmRows::Precision::kRough : SvmRows::Precision::kFull,
+                     Random(options_.seed, "svm", label));
   }
 
   void count_fit(double share) {
@@ -85,7 +87,7 @@ class Trainer {
     options_.progress(std::min(done / expected_fits_, 0.99));
   }
 
-  double validate(double c) {
+  void validate(double c) {
     const size_t folds = folds_to_hold_out(images_, options_);
     std::vector<std::vector<size_t>> held_out(kFolds);
     for (size_t image = 0; image < images_; ++image) held_out[fold_of_[image]].push_back(image);
@@ -101,7 +103,7 @@ class Trainer {
         return held;
       });
       for (size_t i = 0; i < column.size(); ++i) scores(held_out[fold][i], label) = column[i];
-      count_fit(1 - (1.0 / kFolds));
+      count_fit(kValidationCost);
     });
 
     double right = 0;
@@ -112,7 +114,6 @@ class Trainer {
       right += best_of(scores.row(image)) == training_.labels[image] ? 1 : 0;
     }
     trials_.push_back({*loaded_, c, right / total});
-    return right / total;
   }
 
   Classifier fit_all(size_t variant, double c) {
@@ -122,6 +123,7 @@ class Trainer {
       const auto column =
           options_.remember(fmt::format("{}-{}-{}", variant, c, label), [&] { return fit(label, std::nullopt, c); });
       for (size_t i = 0; i < column.size(); ++i) weights(i, label) = column[i];
+      weights(training_.features, label) = rows_.bias_of(column);
       count_fit(1);
     });
     return {variant, c, scaling_, std::move(weights), trials_};
@@ -157,9 +159,9 @@ Classifier train_classifier(const TrainingSet& training, const ClassifierOptions
 
 double expected_fits(size_t images, size_t variants, const ClassifierOptions& options) {
   if (variants == 1 && options.c.size() == 1) return 1;
-  const double trials =
-      static_cast<double>(variants) * (options.c.empty() ? kTypicalSteps : static_cast<double>(options.c.size()));
-  return 1 + (trials * static_cast<double>(folds_to_hold_out(images, options)) * (1 - (1.0 / kFolds)));
+  const double trials = options.c.empty() ? static_cast<double>(variants) + kTypicalSteps
+                                          : static_cast<double>(variants * options.c.size());
+  return 1 + (trials * static_cast<double>(folds_to_hold_out(images, options)) * kValidationCost);
 }
 
 std::vector<uint32_t> vote(std::span<const Matrix> member_scores) {

@@ -23,13 +23,14 @@ struct TrainingSet {
 };
 
 struct ClassifierOptions {
-  /// The values of C to choose from. Empty: climb through the powers of two until validation accuracy stops rising.
+  /// The values of C to choose from. Empty: the variants are compared at a first guess each, and the best climbs
+  /// through the powers of two until its validation accuracy stops rising.
   std::vector<double> c{};
   double power = 1;
   uint64_t seed = 1;
   /// Fifths of the rows are held out in turn until this many have been, which tells apart choices that differ by
-  /// about a third of a point.
-  size_t validation_rows = 4000;
+  /// about half a point.
+  size_t validation_rows = 2400;
   uint64_t most_bytes = UINT64_MAX;
 
   /// Every binary fit goes through this under a name of its own, so that a caller can keep them across a restart.

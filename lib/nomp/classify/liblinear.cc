@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "nomp/base/check.h"
+#include "nomp/base/parallel.h"
 #include "nomp/base/text.h"
 
 namespace {
@@ -33,7 +34,7 @@ namespace {
 
 static_assert(sizeof(feature_node) == SvmRows::kBytesPerNonzero);
 
-// The tolerances are LIBLINEAR's defaults for each solver.
+// The full tolerances are LIBLINEAR's defaults for each solver.
 #ifdef NOMP_OWN_RAND
 constexpr int kSolver = L2R_L2LOSS_SVC_DUAL;
 constexpr double kTolerance = 0.1;
@@ -42,19 +43,25 @@ constexpr int kSolver = L2R_L2LOSS_SVC;
 constexpr double kTolerance = 0.01;
 #endif
 
-/// The bias and the end mark.
+constexpr double kRoughFactor = 5;
+
+/// The constant and the end mark.
 constexpr size_t kExtraNodes = 2;
 
 }  // namespace
 
-Scaling SvmRows::fill(const RowSource& source, double power, uint64_t most_bytes) {
+std::span<feature_node> SvmRows::entries(size_t row) {
+  return {&nodes_[starts_[row]], starts_[row + 1] - starts_[row] - kExtraNodes};
+}
+
+Scaling SvmRows::measure(const RowSource& source, double power) {
   tbb::enumerable_thread_specific<std::vector<float>> thread_maxima(features_, 0.0F);
-  source([&](size_t row, SparseRow entries) {
+  source([&](size_t row, SparseRow given) {
     std::vector<float>& maxima = thread_maxima.local();
-    for (size_t i = 0; i < entries.size(); ++i) {
-      maxima[entries.indices[i]] = std::max(maxima[entries.indices[i]], entries.values[i]);
+    for (size_t i = 0; i < given.size(); ++i) {
+      maxima[given.indices[i]] = std::max(maxima[given.indices[i]], given.values[i]);
     }
-    starts_[row + 1] = entries.size() + kExtraNodes;
+    starts_[row + 1] = given.size() + kExtraNodes;
   });
   Scaling scaling{.inverse_maxima = std::vector<float>(features_), .power = power};
   for (size_t feature = 0; feature < features_; ++feature) {
@@ -62,33 +69,69 @@ Scaling SvmRows::fill(const RowSource& source, double power, uint64_t most_bytes
     for (const auto& maxima : thread_maxima) maximum = std::max(maximum, maxima[feature]);
     if (std::isnormal(maximum)) scaling.inverse_maxima[feature] = 1 / maximum;
   }
-
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  return scaling;
+}
+
+Scaling SvmRows::fill(const RowSource& source, double power, uint64_t most_bytes) {
+  Scaling scaling = measure(source, power);
+  const bool dense =
+      static_cast<double>(starts_.back()) > kCentredAbove * static_cast<double>(rows() * (features_ + kExtraNodes));
+  for (size_t row = 0; dense && row <= rows(); ++row) starts_[row] = row * (features_ + kExtraNodes);
   if (const uint64_t bytes = starts_.back() * kBytesPerNonzero; bytes > most_bytes) {
     fail(
-        "the SVM's rows need {}, but the memory limit is {}: lower layer.N.features or data.train_per_class, or raise "
+        "the SVM's rows need {}, but only {} is allowed: lower layer.N.features or data.train_per_class, or raise "
         "--memory",
         format_size(static_cast<double>(bytes)), format_size(static_cast<double>(most_bytes)));
   }
   nodes_.make_room(starts_.back());
-  std::vector<double> squares(starts_.size() - 1);
-  source([&](size_t row, SparseRow entries) {
-    feature_node* node = &nodes_[starts_[row]];
-    double square = 0;
-    for (size_t i = 0; i < entries.size(); ++i) {
-      const double value = scaling.apply(entries.indices[i], entries.values[i]);
-      node[i] = {static_cast<int>(entries.indices[i] + 1), value};
-      square += value * value;
+  source([&](size_t row, SparseRow given) {
+    const auto stored = entries(row);
+    for (size_t i = 0; dense && i < features_; ++i) stored[i] = {static_cast<int>(i + 1), 0};
+    for (size_t i = 0; i < given.size(); ++i) {
+      const uint32_t feature = given.indices[i];
+      stored[dense ? feature : i] = {static_cast<int>(feature + 1), scaling.apply(feature, given.values[i])};
     }
-    node[entries.size()] = {static_cast<int>(features_ + 1), 1};
-    node[entries.size() + 1] = {-1, 0};
-    squares[row] = square + 1;
   });
-  mean_squared_length_ = std::accumulate(squares.begin(), squares.end(), 0.0) / static_cast<double>(squares.size());
+  means_.clear();
+  if (dense) centre();
+  close_rows();
   return scaling;
 }
 
-std::vector<float> SvmRows::fit(std::span<const size_t> rows, std::vector<double> labels, double c,
+void SvmRows::centre() {
+  constexpr size_t kColumns = 256;
+  means_.resize(features_);
+  parallel_blocks(features_, kColumns, [&](size_t first, size_t count) {
+    for (size_t row = 0; row < rows(); ++row) {
+      for (size_t i = first; i < first + count; ++i) means_[i] += entries(row)[i].value;
+    }
+  });
+  for (double& mean : means_) mean /= static_cast<double>(rows());
+  parallel_for(rows(), [&](size_t row) {
+    for (size_t i = 0; i < features_; ++i) entries(row)[i].value -= means_[i];
+  });
+}
+
+void SvmRows::close_rows() {
+  std::vector<double> squares(rows());
+  parallel_for(rows(), [&](size_t row) {
+    double square = 0;
+    for (const feature_node& node : entries(row)) square += node.value * node.value;
+    squares[row] = square;
+  });
+  const double mean_square = std::accumulate(squares.begin(), squares.end(), 0.0) / static_cast<double>(rows());
+  // LIBLINEAR penalises the bias like any weight. Uncentred rows can lean on their common part for next to nothing;
+  // a constant of their own order of length gives centred ones the same freedom.
+  constant_ = means_.empty() ? 1 : std::max(1.0, std::sqrt(mean_square) / 2);
+  mean_squared_length_ = mean_square + (constant_ * constant_);
+  for (size_t row = 1; row <= rows(); ++row) {
+    nodes_[starts_[row] - 2] = {static_cast<int>(features_ + 1), constant_};
+    nodes_[starts_[row] - 1] = {-1, 0};
+  }
+}
+
+std::vector<float> SvmRows::fit(std::span<const size_t> rows, std::vector<double> labels, double c, Precision precision,
                                 Random random) const {
   [[maybe_unused]] static const bool kQuiet = (set_print_string_function([](const char*) {}), true);
   std::vector<feature_node*> pointers;
@@ -101,7 +144,7 @@ std::vector<float> SvmRows::fit(std::span<const size_t> rows, std::vector<double
                      .bias = 1};
   parameter settings{};
   settings.solver_type = kSolver;
-  settings.eps = kTolerance;
+  settings.eps = kTolerance * (precision == Precision::kRough ? kRoughFactor : 1);
   settings.C = c;
 #if LIBLINEAR_VERSION >= 240
   settings.regularize_bias = 1;
@@ -124,6 +167,11 @@ float SvmRows::score(size_t row, std::span<const float> weights) const {
     total += node->value * weights[static_cast<size_t>(node->index - 1)];
   }
   return static_cast<float>(total);
+}
+
+float SvmRows::bias_of(std::span<const float> weights) const {
+  return static_cast<float>((constant_ * weights.back()) -
+                            std::inner_product(means_.begin(), means_.end(), weights.begin(), 0.0));
 }
 
 std::string describe_liblinear() {

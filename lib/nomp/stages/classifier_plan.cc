@@ -38,6 +38,7 @@ Estimate estimate_classifier(const StackPlan& stack) {
     features += static_cast<double>(pooled_features(stack, number - 1));
     if (cell.text(layer_prefix(number - 1) + "pooling") == "best") variants = 2;
   }
+  if (row_nonzeros > SvmRows::kCentredAbove * features) row_nonzeros = features;
   const size_t images = training_images(cell, data);
   const double nonzeros = row_nonzeros * static_cast<double>(images) * (cell.flag("data.mirror") ? 2 : 1);
   const ClassifierOptions options{.c = cell.has("classifier.c") ? cell.numbers("classifier.c") : std::vector<double>()};
