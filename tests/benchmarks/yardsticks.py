@@ -1,0 +1,58 @@
+"""Times other libraries' OMP on the atoms and signals that nomp_benchmarks has just timed ours on.
+
+Usage: yardsticks.py FOLDER BENCHMARK_JSON. SPAMS is not in Debian; it is timed if it is on PYTHONPATH.
+"""
+
+import importlib
+import json
+import statistics
+import sys
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any, Callable
+
+import numpy as np
+from sklearn.linear_model import orthogonal_mp_gram
+
+REPEATS = 3
+SKLEARN_SIGNALS = 1024
+
+
+def microseconds_each(work: Callable[[], object], signals: int) -> float:
+    times = []
+    for _ in range(REPEATS):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return 1e6 * statistics.median(times) / signals
+
+
+def time_sklearn(atoms: Any, signals: Any, sparsity: int) -> float:
+    few = signals[:SKLEARN_SIGNALS]
+    gram = atoms @ atoms.T
+    return microseconds_each(lambda: orthogonal_mp_gram(gram, atoms @ few.T, n_nonzero_coefs=sparsity), len(few))
+
+
+def time_spams(spams: Any, atoms: Any, signals: Any, sparsity: int) -> float:
+    return microseconds_each(lambda: spams.omp(signals.T, atoms.T, L=sparsity, numThreads=1), len(signals))
+
+
+def main(folder: Path, report: Path) -> None:
+    atoms = np.load(folder / "atoms.npy")
+    signals = np.load(folder / "signals.npy")
+    ours = {run["name"].split("/")[1]: run["us_each"] for run in json.loads(report.read_text())["benchmarks"]}
+    rivals: dict[str, Callable[[Any, Any, int], float]] = {"scikit-learn": time_sklearn}
+    try:
+        rivals["SPAMS"] = partial(time_spams, importlib.import_module("spams"))
+    except ImportError:
+        print("SPAMS is not on PYTHONPATH, so it is not timed.")
+    for sparsity in (5, 20):
+        mine = ours[f"omp{sparsity}"]
+        for name, timer in rivals.items():
+            theirs = timer(atoms, signals, sparsity)
+            print(f"OMP-{sparsity}: {name} {theirs:.1f} µs, nomp {mine:.1f} µs: {theirs / mine:.1f} times its speed")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,0 +1,152 @@
+#include "nomp/classify/classifier.h"
+
+#include <cstdlib>
+#include <map>
+#include <mutex>
+
+#include "nomp/base/parallel.h"
+#include "nomp/classify/liblinear.h"
+#include "nomp/classify/splits.h"
+#include "support/checks.h"
+#include "support/numbers.h"
+
+namespace nomp::detail {
+namespace {
+
+constexpr size_t kClasses = 3;
+
+RowSource source_of(const Matrix& rows) {
+  return [sparse = to_sparse(rows)](const RowVisitor& visit) {
+    parallel_for(sparse.rows(), [&](size_t row) { visit(row, sparse.row(row)); });
+  };
+}
+
+std::vector<uint32_t> cycling_labels(size_t rows) {
+  std::vector<uint32_t> labels(rows);
+  // The first row is not of class 0: LIBLINEAR numbers labels by first appearance.
+  for (size_t row = 0; row < rows; ++row) labels[row] = (row + 1) % kClasses;
+  return labels;
+}
+
+/// Noise, with `lift` added to the feature of each row's class.
+Matrix planted_rows(size_t rows, uint64_t seed, float lift, double density) {
+  Matrix values = random_matrix(rows, 20, seed, true, density);
+  const auto labels = cycling_labels(rows);
+  for (size_t row = 0; row < rows; ++row) values(row, labels[row]) += lift;
+  return values;
+}
+
+TrainingSet training_of(const std::vector<Matrix>& variants) {
+  TrainingSet training{
+      .features = variants[0].cols(), .classes = kClasses, .labels = cycling_labels(variants[0].rows())};
+  for (const Matrix& rows : variants) training.variants.push_back(source_of(rows));
+  return training;
+}
+
+double accuracy(const Classifier& classifier, const Matrix& rows) {
+  const SparseMatrix sparse = to_sparse(rows);
+  std::vector scores{Matrix(rows.rows(), kClasses)};
+  for (size_t row = 0; row < rows.rows(); ++row) classifier.score(sparse.row(row), scores[0].row(row));
+  const auto labels = cycling_labels(rows.rows());
+  const auto winners = vote(scores);
+  double right = 0;
+  for (size_t row = 0; row < rows.rows(); ++row) right += winners[row] == labels[row] ? 1 : 0;
+  return right / static_cast<double>(rows.rows());
+}
+
+}  // namespace
+
+TEST_CASE("svm: scaling divides by the training maximum, and drops a feature never seen") {
+  const Scaling scaling = SvmRows(2, 3).fill(source_of({{2, 0, 0}, {8, 0, 1}}), 0.5, UINT64_MAX);
+  CHECK(scaling.apply(0, 2) == 0.5);
+  CHECK(scaling.apply(1, 5) == 0);
+  CHECK_MENTIONS(refusal<Error>([] { SvmRows(1, 1).fill(source_of({{1}}), 1, 40); }), "raise --memory");
+}
+
+TEST_CASE("svm: two opposite rows give the weights that calculus does") {
+  // With w = (a, −a, 0, 0) and no bias, the objective is a² + 2C (1 − a)², least at a = 2C / (1 + 2C).
+  SvmRows rows(2, 4);
+  rows.fill(source_of({{0, 1, 0, 0}, {1, 0, 0, 0}}), 1, UINT64_MAX);
+  const auto weights = rows.fit(std::vector<size_t>{0, 1}, {-1, 1}, 0.5, SvmRows::Precision::kFull, Random(1, "test"));
+  CHECK(largest_difference(weights, std::vector{0.5, -0.5, 0.0, 0.0, 0.0}) < 0.05);
+}
+
+TEST_CASE("svm: centred rows score as the same rows do unscaled, through the bias") {
+  const Matrix values = planted_rows(30, 1, 3, 1);
+  SvmRows rows(30, 20);
+  const Scaling scaling = rows.fill(source_of(values), 1, UINT64_MAX);
+  const Matrix weights = random_matrix(1, 21, 2);
+  double expected = rows.bias_of(weights.values());
+  for (uint32_t i = 0; i < 20; ++i) expected += weights(0, i) * scaling.apply(i, values(7, i));
+  CHECK(rows.score(7, weights.values()) == doctest::Approx(expected).epsilon(1e-5));
+  double total = 0;
+  for (size_t row = 0; row < 30; ++row)
+    total += rows.score(row, std::vector<float>{1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0});
+  CHECK(std::abs(total) < 1e-5);
+}
+
+TEST_CASE("classifier: picks the variant with the signal and learns it, from sparse or dense rows") {
+  for (const double density : {0.3, 1.0}) {
+    const Classifier classifier =
+        train_classifier(training_of({planted_rows(150, 1, 0, density), planted_rows(150, 2, 3, density)}), {});
+    CHECK(classifier.variant == 1);
+    CHECK(classifier.c == std::ranges::max(classifier.trials, {}, &Trial::accuracy).c);
+    CHECK(accuracy(classifier, planted_rows(300, 3, 3, density)) > 0.97);
+  }
+}
+
+TEST_CASE("classifier: validation rows are really held out, mirrored copies included") {
+  // Wide noise can be memorised, so any leak would show as an accuracy far above chance.
+  const Matrix noise = random_matrix(90, 400, 4, true, 0.1);
+  Matrix twice(180, 400);
+  for (const size_t half : {0, 90}) std::ranges::copy(noise.values(), twice.row(half).data());
+  const TrainingSet training{
+      .features = 400, .classes = kClasses, .labels = cycling_labels(90), .copies = 2, .variants = {source_of(twice)}};
+  const Classifier classifier = train_classifier(training, {.c = {1, 10}});
+  CHECK(accuracy(classifier, noise) == 1);
+  REQUIRE(classifier.trials.size() == 2);
+  for (const Trial& trial : classifier.trials) CHECK(trial.accuracy < 0.5);
+}
+
+TEST_CASE("classifier: the same bits on any number of threads and from remembered fits, with rand() left alone") {
+  const TrainingSet training = training_of({planted_rows(200, 5, 1, 0.5)});
+  std::mutex mutex;
+  std::map<std::string, std::vector<float>> kept;
+  const ClassifierOptions keeping{.remember = [&](const std::string& name, const ClassifierOptions::Fit& fit) {
+    auto weights = fit();
+    const std::lock_guard lock(mutex);
+    return kept[name] = weights;
+  }};
+  std::srand(7);
+  const int next = std::rand();
+  std::srand(7);
+  Matrix alone;
+  with_threads(1, [&] { alone = train_classifier(training, keeping).weights; });
+  CHECK(std::rand() == next);
+  with_threads(8, [&] { CHECK(train_classifier(training, {}).weights == alone); });
+  CHECK(train_classifier(training, {.remember = [&](const std::string& name,
+                                                    const ClassifierOptions::Fit&) { return kept.at(name); }})
+            .weights == alone);
+}
+
+TEST_CASE("vote: the majority wins over one loud member, and a tie goes to the summed score") {
+  CHECK(vote(std::vector<Matrix>{{{1, 0}}, {{1, 0}}, {{0, 99}}}) == std::vector<uint32_t>{0});
+  CHECK(vote(std::vector<Matrix>{{{1, 0, 0.9F}}, {{0, 1.5F, 1.4F}}}) == std::vector<uint32_t>{1});
+}
+
+TEST_CASE("splits: folds and draws are balanced, and draws differ") {
+  const auto labels = cycling_labels(60);
+  const auto folds = stratified_folds(labels, 5, Random(1, "test"));
+  std::map<std::pair<size_t, uint32_t>, int> counts;
+  for (size_t row = 0; row < labels.size(); ++row) ++counts[{folds[row], labels[row]}];
+  for (const auto& [fold_and_class, count] : counts) CHECK(count == 4);
+
+  const auto all = Random(1, "rows").permutation(60);
+  const auto drawn = draw_balanced(all, labels, 7, Random(1, "test"));
+  std::vector<size_t> sizes(kClasses);
+  for (const size_t row : drawn) ++sizes[labels[row]];
+  CHECK(sizes == std::vector<size_t>{7, 7, 7});
+  CHECK(drawn != draw_balanced(all, labels, 7, Random(1, "test", 1)));
+}
+
+}  // namespace nomp::detail

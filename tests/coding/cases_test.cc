@@ -1,0 +1,88 @@
+// Codes that can be worked out by hand, through the public interface.
+#include <array>
+
+#include "nomp/encode.h"
+#include "support/checks.h"
+#include "support/numbers.h"
+
+namespace nomp::detail {
+namespace {
+
+void check_code(const Matrix& atoms, const Matrix& signal, const EncodeOptions& options,
+                const std::vector<double>& expected) {
+  on_every_instruction_set(
+      [&] { CHECK(largest_difference(Coder(atoms, options).encode(signal).to_dense().values(), expected) < 1e-4); });
+}
+
+std::array<EncodeOptions, 3> pursuits(size_t sparsity) {
+  return {{{.encoder = "omp", .sparsity = sparsity}, {.sparsity = sparsity}, {.sparsity = sparsity, .exact = true}}};
+}
+
+}  // namespace
+
+TEST_CASE("pursuit: exact and truncating NOMP part ways") {
+  const Matrix atoms{{0, 1, 0}, {2 / 3.F, 2 / 3.F, 1 / 3.F}, {2 / 3.F, 1 / 3.F, 2 / 3.F}};
+  check_code(atoms, {{1, 3, 2}}, {.sparsity = 3, .exact = true}, {2.25, 0, 2.25});
+  check_code(atoms, {{1, 3, 2}}, {.sparsity = 3}, {3.5, 0, 4.5});
+}
+
+TEST_CASE("pursuit: OMP selects by absolute correlation with the residual") {
+  check_code({{1, 0, 0}, {0, .6F, .8F}, {.8F, .6F, 0}}, {{10, -1, -.1F}}, {.encoder = "omp", .sparsity = 2},
+             {10, -0.68, 0});
+}
+
+TEST_CASE("pursuit: atoms are selected by angle, and codes are in the caller's scale") {
+  check_code({{2, 0}, {0, 1}}, {{2, 1.5}}, {.encoder = "omp", .sparsity = 2}, {1, 1.5});
+  check_code({{10, 0}, {0, 1}}, {{1, 1.5}}, {.encoder = "omp", .sparsity = 1}, {0, 1.5});
+}
+
+TEST_CASE("pursuit: of equal atoms the first is taken, and a zero atom never") {
+  for (const EncodeOptions& options : pursuits(3)) {
+    check_code({{1, 0}, {1, 0}, {0, 1}}, {{2, 1}}, options, {2, 0, 1});
+    check_code({{0, 0}, {1, 0}, {0, 1}}, {{2, 1}}, options, {0, 2, 1});
+  }
+}
+
+TEST_CASE("pursuit: a zero signal, and for NOMP one that no atom points towards, get the empty code") {
+  for (const EncodeOptions& options : pursuits(2))
+    CHECK(Coder({{1, 0}, {0, 1}}, options).encode({{0, 0}}).values.empty());
+  CHECK(Coder({{1, 0}, {0, 1}}, {.sparsity = 2}).encode({{-1, -2}}).values.empty());
+}
+
+TEST_CASE("pursuit: the code scales with the signal") {
+  const Matrix signals = random_matrix(5, 12, 1, true);
+  for (const EncodeOptions& options : pursuits(5)) {
+    const Coder coder(random_matrix(40, 12, 2, true), options);
+    const SparseMatrix plain = coder.encode(signals);
+    for (const float scale : {1e-9F, 1e-30F, 1e30F}) {
+      Matrix scaled = signals;
+      for (float& value : scaled.values()) value *= scale;
+      SparseMatrix codes = coder.encode(scaled);
+      for (float& value : codes.values) value /= scale;
+      CHECK(codes.indices == plain.indices);
+      CHECK(largest_difference(codes.values, plain.values) < 1e-4);
+    }
+  }
+}
+
+TEST_CASE("threshold: both forms shrink each correlation by the penalty") {
+  const Matrix atoms{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  check_code(atoms, {{2, -3, 0.25}}, {.encoder = "threshold", .penalty = 0.5}, {1.5, -2.5, 0});
+  check_code(atoms, {{2, -3, 0.25}}, {.encoder = "nonnegative-threshold", .penalty = 0.5}, {1.5, 0, 0});
+}
+
+TEST_CASE("encode: bad input is refused by name") {
+  const Matrix atoms{{1, 0}, {0, 1}, {1, 1}};
+  CHECK_MENTIONS(refusal([&] { return Coder(atoms, {.sparsity = 5}); }),
+                 "sparsity is 5, but must be between 1 and the dictionary's 3 atoms");
+  CHECK_MENTIONS(refusal([&] { Coder(atoms, {.sparsity = 2}).encode({{1, 1}, {1, NAN}}); }),
+                 "row 1, column 1 (counted from 0) is NaN");
+  CHECK_MENTIONS(refusal([&] { Coder(atoms, {.sparsity = 2}).encode({{1, 1, 1}}); }), "transpose the dictionary");
+  CHECK_MENTIONS(refusal([&] { return Coder({{INFINITY}}, {.sparsity = 1}); }), "the dictionary: row 0");
+  CHECK_MENTIONS(refusal([&] { return Coder(Matrix()); }), "no atoms");
+  CHECK_MENTIONS(refusal([&] { return Coder(atoms, {.encoder = "nmop"}); }), "Did you mean nomp?");
+  CHECK_MENTIONS(refusal([&] { return Coder(atoms, {.encoder = "threshold", .penalty = -1}); }), "penalty is -1");
+  CHECK_MENTIONS(refusal([&] { return Coder(atoms, {.encoder = "threshold", .sparsity = 2}); }), "takes no sparsity");
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,103 @@
+#include "nomp/coding/dictionary.h"
+#include "nomp/coding/screen_kernels.h"
+#include "nomp/coding/unit_atoms.h"
+#include "support/checks.h"
+#include "support/numbers.h"
+
+namespace nomp::detail {
+namespace {
+
+Matrix slow_product(const Matrix& signals, const Matrix& atoms) {
+  Matrix out(signals.rows(), atoms.rows());
+  for (size_t s = 0; s < signals.rows(); ++s) {
+    for (size_t a = 0; a < atoms.rows(); ++a) out(s, a) = static_cast<float>(slow_dot(signals.row(s), atoms.row(a)));
+  }
+  return out;
+}
+
+void check_product(const Matrix& signals, const Matrix& atoms, bool sparse) {
+  const Matrix expected = slow_product(signals, atoms);
+  const Dictionary dictionary(sparse ? Vectors(to_sparse(atoms)) : Vectors(atoms));
+  on_every_instruction_set([&] {
+    Matrix all;
+    dictionary.correlate(signals, all);
+    CHECK(largest_difference(all.values(), expected.values()) < 1e-4);
+    Matrix last;
+    Matrix alone;
+    unpack(signals, signals.rows() - 1, 1, last);
+    dictionary.correlate(last, alone);
+    CHECK(largest_difference(alone.values(), all.row(signals.rows() - 1)) == 0);
+  });
+}
+
+}  // namespace
+
+TEST_CASE("product: dense atoms agree with a plain product, whatever else is in the batch") {
+  for (const double density : {1.0, 0.66, 0.3})
+    check_product(random_matrix(9, 37, 1, false, density), random_matrix(70, 37, 2), false);
+  check_product(random_matrix(1, 1, 3), random_matrix(1, 1, 4), false);
+}
+
+TEST_CASE("product: so do sparse atoms, across the edges of their blocks") {
+  check_product(random_matrix(67, 100, 1), random_matrix(515, 100, 2, false, 0.1), true);
+}
+
+TEST_CASE("screen: its correlations stay within the bound that it states") {
+  // Flat vectors round every product the same way, which is the worst case.
+  for (const size_t dimension : {3, 108, 512, 513}) {
+    Matrix atoms = random_matrix(20, dimension, 1);
+    std::ranges::fill(atoms.row(0), 1.0F);
+    Matrix signals = random_matrix(8, dimension, 2, true, 0.7);
+    std::ranges::fill(signals.row(0), 1.0F);
+    signals = unit_rows(signals);
+    const Matrix expected = slow_product(signals, unit_rows(atoms));
+    const Dictionary dictionary{Vectors(atoms)};
+    on_every_instruction_set([&] {
+      const UnitAtoms unit(dictionary, false);
+      Batch batch(dictionary);
+      batch.refill() = signals;
+      Buffer<int16_t> rows(signals.rows() * unit.padded_size());
+      unit.screen_batch(batch, std::vector<double>(signals.rows(), 1), rows.data());
+      double worst = 0;
+      for (size_t s = 0; s < signals.rows(); ++s) {
+        for (size_t a = 0; a < atoms.rows(); ++a) {
+          const double error =
+              std::abs(rows[(s * unit.padded_size()) + a] - (double{expected(s, a)} * UnitAtoms::kOne));
+          worst = std::max(worst, error / (unit.screen_error(signals.row(s)) + unit.float_error()));
+        }
+      }
+      CHECK(worst <= 1);
+    });
+  }
+}
+
+TEST_CASE("screen: sums of rows, their maximum and the search agree with plain integer arithmetic") {
+  constexpr size_t kSize = 3 * kScreenTile;
+  Buffer<int16_t> values(3 * kSize);
+  Random random(1, "rows");
+  for (size_t i = 0; i < values.size(); ++i)
+    values[i] = static_cast<int16_t>(static_cast<int>(random.below(20001)) - 10000);
+  const std::vector<WeightedRow> rows{{values.data(), 32767}, {&values[kSize], -20000}, {&values[2 * kSize], 777}};
+  for (const bool absolute : {false, true}) {
+    int top = INT16_MIN;
+    std::vector<uint32_t> above;
+    for (uint32_t i = 0; i < kSize; ++i) {
+      int score = 0;
+      for (const WeightedRow& term : rows) score += ((term.row[i] * term.weight) + (1 << 14)) >> 15;
+      if (absolute) score = std::abs(score);
+      top = std::max(top, score);
+      if (score > 13000) above.push_back(i);
+    }
+    REQUIRE(!above.empty());
+    on_every_instruction_set([&] {
+      Buffer<int16_t> scores(kSize);
+      Buffer<int16_t> peaks(3 * kPeaksPerTile);
+      CHECK(sum_rows(rows, kSize, absolute, scores.data(), peaks.data()) == top);
+      std::vector<uint32_t> found;
+      find_above(scores.data(), peaks.data(), kSize, absolute, 13000, found);
+      CHECK(found == above);
+    });
+  }
+}
+
+}  // namespace nomp::detail

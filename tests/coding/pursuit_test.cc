@@ -1,0 +1,203 @@
+// The fast pursuit against a twin that forms every residual and scores every atom in double.
+#include "nomp/coding/pursuit.h"
+
+#include <array>
+
+#include "nomp/base/parallel.h"
+#include "support/checks.h"
+#include "support/numbers.h"
+
+namespace nomp::detail {
+namespace {
+
+using Doubles = std::vector<double>;
+
+constexpr std::array kRules{PursuitRule::kSigned, PursuitRule::kTruncating, PursuitRule::kExact};
+
+/// Gaussian elimination on the normal equations of the atoms in `mask`; the others get zero.
+Doubles solve(const std::vector<Doubles>& gram, const Doubles& right, unsigned mask) {
+  const size_t size = right.size();
+  std::vector<Doubles> system(size, Doubles(size + 1));
+  for (size_t i = 0; i < size; ++i) {
+    system[i][i] = 1;
+    if (((mask >> i) & 1U) == 0) continue;
+    for (size_t j = 0; j < size; ++j) system[i][j] = ((mask >> j) & 1U) != 0 ? gram[i][j] : 0;
+    system[i][size] = right[i];
+  }
+  Doubles solution(size);
+  for (size_t i = 0; i < size; ++i) {
+    for (size_t k = 0; k < size; ++k) {
+      const double factor = k == i ? 0 : system[k][i] / system[i][i];
+      for (size_t j = 0; j <= size; ++j) system[k][j] -= factor * system[i][j];
+    }
+  }
+  for (size_t i = 0; i < size; ++i) solution[i] = system[i][size] / system[i][i];
+  return solution;
+}
+
+Doubles fit(const Matrix& atoms, const std::vector<size_t>& taken, std::span<const float> signal, PursuitRule rule) {
+  std::vector<Doubles> gram;
+  Doubles right;
+  for (const size_t i : taken) {
+    right.push_back(slow_dot(atoms.row(i), signal));
+    gram.emplace_back();
+    for (const size_t j : taken) gram.back().push_back(slow_dot(atoms.row(i), atoms.row(j)));
+  }
+  const unsigned all = (1U << taken.size()) - 1;
+  Doubles best = solve(gram, right, all);
+  if (rule == PursuitRule::kSigned || std::ranges::min(best) >= 0) return best;
+  for (double& value : best) value = rule == PursuitRule::kTruncating ? std::max(value, 0.0) : 0;
+  // Nonnegative least squares by trying every subset: the feasible one that explains the most wins.
+  for (unsigned mask = 1; rule == PursuitRule::kExact && mask < all; ++mask) {
+    const Doubles trial = solve(gram, right, mask);
+    if (std::ranges::min(trial) >= 0 && slow_dot(trial, right) > slow_dot(best, right)) best = trial;
+  }
+  return best;
+}
+
+Doubles residual_of(const Matrix& atoms, std::span<const float> signal, const Doubles& code) {
+  Doubles residual(signal.begin(), signal.end());
+  for (size_t atom = 0; atom < code.size(); ++atom) {
+    for (size_t i = 0; code[atom] != 0 && i < residual.size(); ++i) residual[i] -= code[atom] * atoms(atom, i);
+  }
+  return residual;
+}
+
+/// Nothing if some choice was too close for float arithmetic to have to agree on.
+std::optional<Doubles> slow_pursuit(const Matrix& atoms, std::span<const float> signal, const PursuitOptions& options) {
+  Doubles code(atoms.rows());
+  std::vector<size_t> taken;
+  while (taken.size() < options.sparsity) {
+    const Doubles residual = residual_of(atoms, signal, code);
+    Doubles scores(atoms.rows());
+    for (size_t atom = 0; atom < atoms.rows(); ++atom) {
+      const double score = slow_dot(atoms.row(atom), residual);
+      scores[atom] = options.rule == PursuitRule::kSigned ? std::abs(score) : score;
+    }
+    for (const size_t atom : taken) scores[atom] = -1;
+    const auto best = static_cast<size_t>(std::ranges::max_element(scores) - scores.begin());
+    const double top = std::exchange(scores[best], 0);
+    if (top <= 0) break;
+    if (top - std::ranges::max(scores) < 1e-5) return std::nullopt;
+    taken.push_back(best);
+    const Doubles coefficients = fit(atoms, taken, signal, options.rule);
+    for (size_t j = 0; j < taken.size(); ++j) code[taken[j]] = coefficients[j];
+  }
+  return code;
+}
+
+SparseMatrix fast_pursuit(const Vectors& atoms, const Matrix& signals, const PursuitOptions& options) {
+  const Dictionary dictionary(atoms);
+  return encode_all(dictionary, *make_pursuit(dictionary, options), signals);
+}
+
+/// Clusters of nearly equal atoms, as K-means leaves them: their scores differ by less than the screen can see.
+Matrix coherent_atoms(size_t count, size_t dimension, bool nonnegative, double density) {
+  Matrix atoms = random_matrix(count, dimension, 5, nonnegative, density);
+  const Matrix jitter = random_matrix(count, dimension, 6);
+  for (size_t atom = 0; atom < count; ++atom) {
+    for (size_t i = 0; atom % 3 != 0 && i < dimension; ++i)
+      atoms(atom, i) = atoms(atom - 1, i) * (1 + ((atom % 3 == 1 ? 0.2F : 0.03F) * jitter(atom, i)));
+  }
+  return unit_rows(atoms);
+}
+
+void check_against_twin(const Matrix& atoms, const Matrix& signals, size_t sparsity) {
+  for (const PursuitRule rule : kRules) {
+    INFO("rule ", static_cast<int>(rule));
+    std::vector<std::optional<Doubles>> expected(signals.rows());
+    parallel_for(signals.rows(),
+                 [&](size_t i) { expected[i] = slow_pursuit(atoms, signals.row(i), {rule, sparsity}); });
+    REQUIRE(std::count(expected.begin(), expected.end(), std::nullopt) < static_cast<ptrdiff_t>(signals.rows() / 4));
+    on_every_instruction_set([&] {
+      for (const Vectors& form : {Vectors(atoms), Vectors(to_sparse(atoms))}) {
+        for (const bool gram : {true, false}) {
+          const Matrix codes = fast_pursuit(form, signals, {rule, sparsity, gram}).to_dense();
+          double worst = 0;
+          for (size_t i = 0; i < signals.rows(); ++i) {
+            if (expected[i])
+              worst = std::max(
+                  worst, largest_difference(codes.row(i), *expected[i]) / (1 + slow_dot(*expected[i], *expected[i])));
+          }
+          CHECK(worst < 1e-3);
+        }
+      }
+    });
+  }
+}
+
+}  // namespace
+
+TEST_CASE("pursuit: agrees with its twin on coherent nonnegative atoms") {
+  check_against_twin(coherent_atoms(150, 30, true, 0.6), unit_rows(random_matrix(70, 30, 1, true, 0.5)), 7);
+}
+
+TEST_CASE("pursuit: agrees with its twin on signed atoms, where truncation can overshoot") {
+  check_against_twin(coherent_atoms(60, 9, false, 1), unit_rows(random_matrix(70, 9, 2)), 6);
+}
+
+TEST_CASE("pursuit: agrees with its twin past the dimensions that 16 bits can multiply") {
+  check_against_twin(coherent_atoms(24, 530, true, 0.2), unit_rows(random_matrix(12, 530, 3, true, 0.3)), 4);
+}
+
+TEST_CASE("pursuit: codes have at most k nonzeros, NOMP's none negative, and exact ones are optimal") {
+  const Matrix atoms = coherent_atoms(300, 40, true, 0.5);
+  const Matrix signals = unit_rows(random_matrix(100, 40, 4, true, 0.5));
+  for (const PursuitRule rule : kRules) {
+    const SparseMatrix codes = fast_pursuit(Vectors(atoms), signals, {rule, 20});
+    CHECK((std::ranges::min(codes.values) > 0) == (rule != PursuitRule::kSigned));
+    const Matrix dense = codes.to_dense();
+    for (size_t i = 0; i < signals.rows(); ++i) {
+      const SparseRow code = codes.row(i);
+      CHECK(code.size() <= 20);
+      CHECK(std::ranges::adjacent_find(code.indices, std::greater_equal()) == code.indices.end());
+      if (rule == PursuitRule::kTruncating) continue;
+      const Doubles residual = residual_of(atoms, signals.row(i), {dense.row(i).begin(), dense.row(i).end()});
+      for (const uint32_t atom : code.indices) CHECK(std::abs(slow_dot(atoms.row(atom), residual)) < 1e-4);
+    }
+  }
+}
+
+TEST_CASE("pursuit: exact NOMP that stops by itself leaves no atom with a positive correlation") {
+  const Matrix atoms = coherent_atoms(90, 40, true, 0.5);
+  const Matrix signals = unit_rows(random_matrix(50, 40, 7, true, 0.3));
+  const Matrix codes = fast_pursuit(Vectors(atoms), signals, {PursuitRule::kExact, 40}).to_dense();
+  double largest = -1;
+  for (size_t i = 0; i < signals.rows(); ++i) {
+    const Doubles residual = residual_of(atoms, signals.row(i), {codes.row(i).begin(), codes.row(i).end()});
+    for (size_t atom = 0; atom < atoms.rows(); ++atom) largest = std::max(largest, slow_dot(atoms.row(atom), residual));
+  }
+  CHECK(largest < 1e-5);
+}
+
+TEST_CASE("pursuit: a planted code is recovered, and then the pursuit stops") {
+  const Matrix atoms = unit_rows(random_matrix(200, 100, 8));
+  Matrix signal(1, 100);
+  std::vector<double> planted(200);
+  for (const auto& [atom, weight] : {std::pair(3, 2.0F), std::pair(77, 1.0F), std::pair(199, 0.5F)}) {
+    Vectors(atoms).add_row(atom, weight, signal.row(0));
+    planted[atom] = weight;
+  }
+  for (const PursuitRule rule : kRules) {
+    const SparseMatrix codes = fast_pursuit(Vectors(atoms), signal, {rule, 10});
+    CHECK(codes.values.size() == 3);
+    CHECK(largest_difference(codes.to_dense().values(), planted) < 1e-5);
+  }
+}
+
+TEST_CASE("pursuit: a code has the same bits in any batch, on any number of threads, with or without a Gram matrix") {
+  const Vectors atoms(coherent_atoms(300, 40, true, 0.5));
+  const Matrix signals = random_matrix(700, 40, 9, true, 0.5);
+  const PursuitOptions options{PursuitRule::kTruncating, 20};
+  SparseMatrix alone;
+  SparseMatrix together;
+  with_threads(1, [&] { alone = fast_pursuit(atoms, signals, options); });
+  with_threads(5, [&] { together = fast_pursuit(atoms, signals, options); });
+  CHECK(alone == together);
+  CHECK(fast_pursuit(atoms, signals, {options.rule, options.sparsity, false}) == alone);
+  Matrix one;
+  unpack(signals, 333, 1, one);
+  CHECK(largest_difference(fast_pursuit(atoms, one, options).values, alone.row(333).values) == 0);
+}
+
+}  // namespace nomp::detail

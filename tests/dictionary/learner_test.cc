@@ -1,0 +1,102 @@
+#include "nomp/dictionary/learner.h"
+
+#include <cstdlib>
+
+#include "nomp/base/parallel.h"
+#include "nomp/dictionary/atoms.h"
+#include "nomp/stages/theorem_stage.h"
+#include "support/checks.h"
+#include "support/numbers.h"
+
+namespace nomp::detail {
+
+TEST_CASE("kmeans: finds planted directions, whatever their signs and lengths") {
+  const Matrix planted = unit_rows(random_matrix(4, 30, 1));
+  Matrix signals = random_matrix(800, 30, 2);
+  const Vectors directions(planted);
+  for (size_t i = 0; i < signals.rows(); ++i) directions.add_row(i % 4, (i % 8 < 4 ? 20.0F : -30.0F), signals.row(i));
+  const Matrix atoms = learn(Vectors(signals), {.atoms = 12}).atoms.dense();
+  for (size_t i = 0; i < planted.rows(); ++i) {
+    double nearest = 0;
+    for (size_t j = 0; j < atoms.rows(); ++j)
+      nearest = std::max(nearest, std::abs(slow_dot(planted.row(i), atoms.row(j))));
+    CHECK(nearest > 0.999);
+  }
+}
+
+TEST_CASE("kmeans: a round replaces each atom by the correlation-weighted sum of its signals") {
+  const Vectors signals(Matrix{{2, 1}, {-3, 1}, {0, 5}});
+  const Learned learned =
+      learn(signals, {.atoms = 2, .rounds = 1}, {.resume_from = Learned{Vectors(Matrix{{1, 0}, {0, 1}})}});
+  CHECK(largest_difference(learned.atoms.dense().values(), unit_rows({{13, -1}, {0, 1}}).values()) < 1e-6);
+  CHECK(learned.objective.at(0) == doctest::Approx(2.0 / 3));
+}
+
+TEST_CASE("kmeans: an atom that no signal chose is seeded anew") {
+  const Vectors signals(Matrix{{1, 0, 0}, {0, 1, 0}});
+  const Learned learned =
+      learn(signals, {.atoms = 2, .rounds = 1}, {.resume_from = Learned{Vectors(Matrix{{1, 1, 0}, {0, 0, 1}})}});
+  CHECK(learned.atoms.dense()(1, 2) == 0);
+  CHECK(length(learned.atoms.values(1)) == doctest::Approx(1));
+}
+
+TEST_CASE("kmeans: the objective falls, and the bits depend on neither threads nor a restart nor rand()") {
+  const Vectors signals(random_matrix(3000, 20, 3, true));
+  const LearnerOptions options{.atoms = 50, .rounds = 6, .nonnegative = true};
+  Learned alone;
+  Learned halfway;
+  std::srand(7);
+  const int next = std::rand();
+  std::srand(7);
+  with_threads(1, [&] {
+    alone =
+        learn(signals, options,
+              {.after_round = [&](const Learned& state) { halfway = state.objective.size() == 3 ? state : halfway; }});
+  });
+  CHECK(std::rand() == next);
+  CHECK(std::ranges::is_sorted(alone.objective, std::greater()));
+  CHECK(alone.objective.back() < 0.9 * alone.objective.front());
+  with_threads(4, [&] {
+    CHECK(learn(signals, options).atoms == alone.atoms);
+    CHECK(learn(signals, options, {.resume_from = halfway}).atoms == alone.atoms);
+  });
+}
+
+TEST_CASE("kmeans: sparse atoms keep their largest tenth, from sparse or dense signals alike") {
+  const Matrix signals = random_matrix(300, 200, 4, true, 0.3);
+  const LearnerOptions options{.atoms = 8, .rounds = 3, .nonnegative = true, .density = 0.1};
+  const Vectors atoms = learn(Vectors(to_sparse(signals)), options).atoms;
+  CHECK(atoms.sparse().values.size() == 8 * 20);
+  CHECK(atoms == learn(Vectors(signals), options).atoms);
+  const Vectors trimmed = build_atoms(1, 4, 0.5, [](size_t, std::span<float> atom) {
+    std::ranges::copy(std::vector{1.F, -4.F, 3.F, 3.F}, atom.begin());
+  });
+  CHECK(largest_difference(trimmed.sparse().to_dense().values(), std::vector{0.0, -0.8, 0.6, 0.0}) < 1e-6);
+}
+
+TEST_CASE("learners: more atoms than distinct signals is refused, with both numbers") {
+  const Vectors signals(Matrix{{1, 2}, {2, 4}, {-1, -2}, {0, 0}, {3, 1}, {3, 1}});
+  for (const char* method : {"kmeans", "patches"}) {
+    CHECK_MENTIONS(refusal([&] { learn(signals, {.method = method, .atoms = 3}); }),
+                   "3 atoms are wanted, but of the 6 signals only 2 are distinct");
+  }
+}
+
+TEST_CASE("learners: random atoms have unit length, and are nonnegative when asked") {
+  const Vectors signals(Matrix(1, 50));
+  for (const bool nonnegative : {false, true}) {
+    const Vectors atoms = learn(signals, {.method = "random", .atoms = 5, .nonnegative = nonnegative}).atoms;
+    CHECK(length(atoms.values(4)) == doctest::Approx(1));
+    CHECK((std::ranges::min(atoms.dense().values()) >= 0) == nonnegative);
+  }
+}
+
+TEST_CASE("atoms: equation 10, and coherence") {
+  CHECK(nonnegative_twins(Vectors(Matrix{{3, -4}})).dense() == Matrix{{3, 0, 0, 4}, {0, 4, 3, 0}});
+  const Vectors atoms(Matrix{{2, 0}, {-4, 3}, {0, 1}});
+  CHECK(coherence(atoms, false) == doctest::Approx(0.8));
+  CHECK(coherence(atoms, true) == doctest::Approx(0.6));
+  CHECK(coherence(Vectors(polynomial_atoms(7)), true) == doctest::Approx(2.0 / 7));
+}
+
+}  // namespace nomp::detail
