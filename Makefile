@@ -1,0 +1,88 @@
+# The front door. CMake does the building; `make help` lists the targets.
+
+BUILD ?= build
+DATA ?= $(or $(NOMP_DATA),datasets)
+JOBS ?= $(shell nproc)
+# FETCH= keeps the paper's targets from downloading. FLAGS go to `nomp run`, such as FLAGS='--slurm'.
+FETCH ?= --fetch
+FLAGS ?=
+
+NOMP = $(BUILD)/nomp
+INSTALL = @scripts/install-packages
+BUILD_PACKAGES = g++ cmake ninja-build pkg-config libeigen3-dev liblinear-dev libopenblas-pthread-dev libtbb-dev \
+  libfmt-dev libtomlplusplus-dev libhwy-dev libcli11-dev libcurl4-openssl-dev libarchive-dev libssl-dev libpng-dev \
+  libxxhash-dev zlib1g-dev ca-certificates doctest-dev libbenchmark-dev libcpp-httplib-dev gnuplot-nox \
+  fonts-dejavu-core dataset-fashion-mnist
+
+# In the order that shares the most work, and puts the cheapest first.
+PAPER = theorem1 figure2 table2 table4 figure5 exact table6 table5 table3 figure4 table7
+specs = $(patsubst %,experiments/paper/%.toml,$(1))
+# Small runs need only the first images of each class, so a sample beside the checkout does as well as the full set.
+SAMPLES = $(if $(wildcard $(DATA)/cifar-10-batches-bin),$(DATA),$(or $(wildcard ../shared/data),$(DATA)))
+
+.PHONY: all configure demo test test-slurm regress pin reproduce reproduce-quick $(PAPER) check-results bench \
+  lint format clean help
+
+all: configure ## Build build/nomp
+	@cmake --build $(BUILD) -j $(JOBS) --target nomp_program
+
+configure:
+	$(INSTALL) $(BUILD_PACKAGES)
+	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
+
+demo: all ## Three encoders on Fashion-MNIST, offline
+	@$(NOMP) run experiments/demo.toml --data '$(DATA)' $(FLAGS)
+
+test: configure ## The test suite
+	@cmake --build $(BUILD) -j $(JOBS) --target nomp_tests
+	$(BUILD)/nomp_tests
+
+test-slurm: configure ## The cluster tests, on a private Slurm that it starts and stops
+	$(INSTALL) slurmctld slurmd slurm-client munge
+	@cmake --build $(BUILD) -j $(JOBS) --target nomp_slurm_tests
+	tests/slurm/with-slurm $(BUILD)/nomp_slurm_tests
+
+regress: all ## Check the pinned values, from an empty cache
+	@scripts/regress $(NOMP) '$(SAMPLES)' --check
+
+pin: all ## Pin them anew, after a change that was meant to move them
+	@scripts/regress $(NOMP) '$(SAMPLES)' --pin
+
+# The cost first, then the run. The overview is rebuilt even if a cell failed.
+define run_paper
+	@$(NOMP) run $(1) --dry-run $(FLAGS)
+	@$(NOMP) run $(1) --skip-missing $(FLAGS); status=$$?; $(NOMP) report $(2) >/dev/null; exit $$status
+endef
+
+reproduce: all ## The whole paper at full size, into results/
+	$(call run_paper,$(call specs,$(PAPER)) --data '$(DATA)' $(FETCH) --out results,results)
+
+$(PAPER): all ## One table or figure of it: make table4, make figure2
+	$(call run_paper,$(call specs,$@) --data '$(DATA)' $(FETCH) --out results,results)
+
+reproduce-quick: all ## The whole paper at a reduced size, into out/
+	$(call run_paper,$(call specs,$(PAPER)) --quick --data '$(SAMPLES)' $(if $(filter $(DATA),$(SAMPLES)),$(FETCH)),out)
+
+check-results: all ## Check that results/ and docs/settings.md are what this code makes of the records and specs
+	@scripts/check-results $(NOMP)
+
+bench: configure ## Speed, as ratios within one run. Needs CIFAR-10, and an idle machine
+	$(INSTALL) python3-sklearn
+	@cmake --build $(BUILD) -j $(JOBS) --target nomp_benchmarks
+	NOMP_DATA='$(SAMPLES)' $(BUILD)/nomp_benchmarks --benchmark_out=$(BUILD)/bench.json $(BUILD)/bench
+	OPENBLAS_NUM_THREADS=1 /usr/bin/python3 tests/benchmarks/yardsticks.py $(BUILD)/bench $(BUILD)/bench.json
+
+lint: configure ## The formatter and the linters, on all code
+	$(INSTALL) git clang-format-19 clang-tidy-19 shellcheck flake8 mypy
+	@cmake --build $(BUILD) -j $(JOBS)
+	@scripts/lint $(BUILD) $(JOBS)
+
+format: ## Format all C++
+	$(INSTALL) clang-format-19
+	find lib experiments tests -name '*.h' -o -name '*.cc' | xargs clang-format-19 -i
+
+clean: ## Remove the build. Data, cache and results stay
+	rm -rf $(BUILD)
+
+help:
+	@sed -n 's/^\([^:[:space:]]*\):.*## /\1\t/p' Makefile | sed 's/^$$(PAPER)/tableN/' | expand -t 18
