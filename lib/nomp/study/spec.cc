@@ -1,6 +1,7 @@
 #include "nomp/study/spec.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -109,10 +110,12 @@ std::map<std::string, double> by_column(const toml::table& row, std::string_view
 
 /// The numbers beside a row; or beside the only one, at the top of a spec without rows.
 void read_row_numbers(const toml::table& table, const Spec& spec, SpecRow& row) {
-  row.paper = by_column(table, "paper", spec.columns);
-  row.paper_spread = by_column(table, "paper_spread", spec.columns);
-  row.expect = by_column(table, "expect", spec.columns);
   row.file = spec.path;
+  if (table.contains("expect")) row.expect = by_column(table, "expect", spec.columns);
+  if (table.contains("paper") || table.contains("paper_spread"))
+    row.paper_spread = by_column(table, "paper_spread", spec.columns);
+  if (!table.contains("paper")) return;
+  row.paper = by_column(table, "paper", spec.columns);
   for (const SpecColumn& column : spec.columns) {
     if (row.paper.contains(column.label))
       row.as_written[column.label] = Given(spec.settings).merge(column.settings).merge(row.settings);
@@ -193,8 +196,14 @@ void read_claims(const toml::table& table, Spec& spec) {
   const Keys columns = labels_of(spec.columns);
   // Inherited claims go with the rows or columns that they were about.
   std::erase_if(spec.claims, [&](const Claim& claim) {
-    return table.contains("claim") || !all_among(claim.labels, claim.compares_rows ? rows : columns);
+    const Keys& others = claim.compares_rows ? columns : rows;
+    return table.contains("claim") || !all_among(claim.labels, claim.compares_rows ? rows : columns) ||
+           (!claim.only.empty() && std::ranges::find_first_of(claim.only, others) == claim.only.end());
   });
+  for (Claim& claim : spec.claims) {
+    std::erase_if(claim.only,
+                  [&](const std::string& label) { return !all_among({label}, claim.compares_rows ? columns : rows); });
+  }
   for (const toml::table* claim : tables_of(table, "claim")) spec.claims.push_back(claim_of(*claim, rows, columns));
 }
 
@@ -238,6 +247,20 @@ Spec read_chain(const fs::path& path, std::vector<fs::path> children) {
   return spec;
 }
 
+std::optional<Value> parse_value(const std::string& text) {
+  constexpr size_t kLongest = 4096;
+  // A second line would be a second setting, which nothing would read.
+  if (text.size() >= kLongest || text.find('\n') != std::string::npos) return text;
+  try {
+    return to_value(*toml::parse("value = " + text).get("value"));
+  } catch (const toml::parse_error&) {
+    // Numbers that TOML forbids, but a shell's tools print: .5 and 08.
+    double number = 0;
+    const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && *rest == '\0' ? Value(number) : Value(text);
+  }
+}
+
 }  // namespace
 
 void Given::set(const std::string& key, Value value, const std::string& place) {
@@ -254,14 +277,8 @@ Spec read_spec(const fs::path& path) { return read_chain(path, {}); }
 
 Given parse_setting(const std::string& key, const std::string& value, const std::string& place) {
   return at(place, [&] {
-    std::optional<Value> parsed = value;
-    try {
-      if (value.size() < 4096) parsed = to_value(*toml::parse("value = " + value).get("value"));
-    } catch (const toml::parse_error&) {
-      parsed = value;
-    }
     Given given;
-    given.set(key, check_value(key, parsed, value.empty() ? "empty" : value), place);
+    given.set(key, check_value(key, parse_value(value), value.empty() ? "empty" : value), place);
     return given;
   });
 }

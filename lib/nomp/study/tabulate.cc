@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "nomp/base/check.h"
 #include "nomp/base/hash.h"
@@ -53,8 +54,10 @@ std::vector<Point> sweep_points(const Overrides& overrides, const Spec& spec) {
     const auto [key, value] = split_assignment("--set", text);
     points.front().settings.merge(parse_setting(key, value, "--set " + text));
   }
+  std::set<std::string> swept;
   for (const std::string& text : overrides.sweeps) {
     const auto [key, list] = split_assignment("--sweep", text);
+    if (!swept.insert(key).second) refuse("--sweep {}: {} is swept twice: list all its values in one", text, key);
     const std::vector<std::string> values = split_values(list);
     require_few_cells(points.size() * values.size(), spec);
     std::vector<Point> product;
@@ -137,10 +140,6 @@ void add_claims(Table& table, const Point& point) {
   for (Claim claim : table.spec.claims) {
     if (!point.label.empty()) {
       claim.says += fmt::format(" ({})", point.label);
-      if (!claim.compares_rows)
-        std::erase_if(claim.only, [&](const std::string& label) {
-          return std::ranges::count(table.spec.rows, label, &SpecRow::label) == 0;
-        });
       if (!claim.compares_rows && claim.only.empty())
         std::ranges::transform(table.spec.rows, std::back_inserter(claim.only), &SpecRow::label);
       extend_rows(claim.compares_rows ? claim.labels : claim.only);

@@ -10,7 +10,14 @@ namespace nomp::detail {
 namespace {
 
 /// toml++ recurses on each part of a dotted key, and overflows the stack somewhere past 10,000.
-constexpr ptrdiff_t kMostDotsInLine = 8192;
+constexpr ptrdiff_t kMostKeyParts = 1000;
+
+/// Never too few. The dots after the last `=` are left out, because a record may list thousands of numbers there.
+ptrdiff_t dots_in_keys(std::string_view line) {
+  const size_t equals = line.rfind('=');
+  const bool is_header = line.find('[') < line.find('=') && line.find('[') < line.find('.');
+  return std::ranges::count(is_header ? line : line.substr(0, equals), '.');
+}
 
 }  // namespace
 
@@ -27,9 +34,8 @@ toml::table parse_toml_file(const fs::path& path, size_t most_bytes) {
   size_t number = 0;
   for (const std::string& line : split(text, '\n')) {
     ++number;
-    if (std::ranges::count(line, '.') > kMostDotsInLine) {
-      refuse("{}:{}: the line has more than {} dots", path.string(), number, kMostDotsInLine);
-    }
+    if (dots_in_keys(line) >= kMostKeyParts)
+      refuse("{}:{}: a key may have at most {} parts", path.string(), number, kMostKeyParts);
   }
   try {
     return toml::parse(text, path.string());
