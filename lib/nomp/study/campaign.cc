@@ -121,7 +121,14 @@ void Campaign::plan_cell(size_t part, size_t index, bool selected) {
   DataFacts data;
   owner.table.check_cell(index, [&] {
     data = find_data(cell, selected);
-    if (kind.uses_images) require_fit(cell.settings, data);
+    try {
+      if (kind.uses_images) require_fit(cell.settings, data);
+    } catch (const SettingError& error) {
+      // Leaving a cell out is how one runs the rest of a table on less data.
+      if (selected) throw;
+      cell.obstacle = split(error.what(), ':').front();
+      return;
+    }
     cell.estimated_seconds = seconds_alone(cell.settings, data, workshop_);
   });
   if (selected) owner.selected.push_back(index);
