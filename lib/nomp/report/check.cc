@@ -22,6 +22,8 @@ PinCheck check_pins(const Results& results, const std::vector<size_t>& cells) {
           printable(fmt::format("{} is pinned at {}, but did not run: {}", name, *cell.expect, why_not_run(result))));
     } else if (!is_within(result.record->value, *cell.expect, tolerance)) {
       const std::string value = format_number(result.record->value, cell.quantity.decimals + 2);
+      // Pins are rounded, which must not fail a tolerance that is finer than they are.
+      if (value == format_number(*cell.expect, cell.quantity.decimals + 2)) continue;
       check.failures.push_back(printable(
           fmt::format("{} moved: it is {}, pinned at {} with tolerance {}", name, value, *cell.expect, tolerance)));
     }

@@ -73,7 +73,8 @@ void pin(const Spec& spec, const Results& results, const std::vector<size_t>& ce
       fail("{} changed during the run: pin again", spec.path.string());
     if (!list.empty()) write_expect(text, *written, list);
   }
-  write_file(fs::canonical(spec.path), text);
+  const fs::perms permissions = fs::status(spec.path).permissions();
+  if (write_file(fs::canonical(spec.path), text)) fs::permissions(spec.path, permissions);
 }
 
 }  // namespace nomp::detail
