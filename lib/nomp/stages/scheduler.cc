@@ -16,6 +16,24 @@ namespace {
 
 constexpr int kMostLosses = 3;
 
+/// Neither, if the work was done.
+struct Outcome {
+  std::optional<Failure> failure;
+  std::optional<Key> lost;
+};
+
+Outcome outcome_of(const std::function<void()>& work) {
+  Outcome outcome;
+  outcome.failure = attempt([&] {
+    try {
+      work();
+    } catch (const LostInput& error) {
+      outcome.lost = error.key();
+    }
+  });
+  return outcome;
+}
+
 class Scheduler {
  public:
   Scheduler(const Graph& graph, const std::vector<Goal>& goals, const Workshop& workshop, const GoalEvents& events,
@@ -62,21 +80,33 @@ class Scheduler {
     double share = 0;
   };
 
+  std::vector<size_t> needed_by(size_t goal) const {
+    return stages_to_run(graph_, goals_[goal], [&](size_t node) { return nodes_[node].done; });
+  }
+
+  /// Returns false if one of the goal's entries has gone meanwhile, so that it is open again.
+  bool deliver(size_t goal) {
+    const Outcome outcome = outcome_of([&] { events_.reached(goal); });
+    if (outcome.lost) note_loss(*outcome.lost);
+    if (outcome.failure) events_.failed(goal, *outcome.failure);
+    return !outcome.lost;
+  }
+
   /// Closes the goals that are reached or out of reach, and returns the stages that the others need.
   std::vector<size_t> review_goals() {
     std::set<size_t> pending;
     std::vector<Key> wanted;
     std::erase_if(open_goals_, [&](size_t goal) {
-      const auto needed = stages_to_run(graph_, goals_[goal], [&](size_t node) { return nodes_[node].done; });
+      if (needed_by(goal).empty() && deliver(goal)) return true;
+      const std::vector<size_t> needed = needed_by(goal);
       const auto failed = std::ranges::find_if(needed, [&](size_t node) { return nodes_[node].failure.has_value(); });
-      if (!needed.empty() && failed == needed.end()) {
-        pending.insert(needed.begin(), needed.end());
-        wanted.insert(wanted.end(), goals_[goal].begin(), goals_[goal].end());
-        return false;
+      if (failed != needed.end()) {
+        events_.failed(goal, *nodes_[*failed].failure);
+        return true;
       }
-      const auto failure = needed.empty() ? attempt([&] { events_.reached(goal); }) : nodes_[*failed].failure;
-      if (failure) events_.failed(goal, *failure);
-      return true;
+      pending.insert(needed.begin(), needed.end());
+      wanted.insert(wanted.end(), goals_[goal].begin(), goals_[goal].end());
+      return false;
     });
     std::vector<size_t> nodes(pending.begin(), pending.end());
     for (const Key& key : keys_in_use(graph_, nodes)) wanted.push_back(key);
@@ -116,16 +146,9 @@ class Scheduler {
     for (const size_t node : job.nodes) nodes_[node].taken = true;
     const auto running = running_.insert(running_.end(), {job, {}});
     tasks_.run([this, running] {
-      std::optional<Key> lost;
-      const auto failure = attempt([&] {
-        try {
-          execute(*running);
-        } catch (const LostInput& error) {
-          lost = error.key();
-        }
-      });
+      const Outcome outcome = outcome_of([&] { execute(*running); });
       const std::lock_guard lock(mutex_);
-      conclude(running->job, failure, lost);
+      conclude(running->job, outcome);
       running_.erase(running);
       dispatch();
     });
@@ -156,22 +179,27 @@ class Scheduler {
     }
   }
 
-  void conclude(const Job& job, const std::optional<Failure>& failure, const std::optional<Key>& lost) {
+  void conclude(const Job& job, const Outcome& outcome) {
+    const auto& [failure, lost] = outcome;
     for (const size_t node : job.nodes) {
       nodes_[node].taken = false;
       nodes_[node].done = !failure && !lost;
       if (failure) nodes_[node].failure = Failure{graph_[node].label + ": " + failure->message, failure->is_bad_input};
     }
-    if (!lost) {
-      if (!job.nodes.empty()) seconds_done_ += job.estimate.seconds;
-      return;
+    if (lost) {
+      note_loss(*lost);
+    } else if (!job.nodes.empty()) {
+      seconds_done_ += job.estimate.seconds;
     }
-    const size_t input = graph_.index_of(*lost);
+  }
+
+  void note_loss(const Key& key) {
+    const size_t input = graph_.index_of(key);
     if (!nodes_[input].done) return;
     progress_.say(fmt::format("The cache entry for {} is damaged or gone: computing it again.", graph_[input].label));
     nodes_[input].done = false;
     if (++nodes_[input].losses > kMostLosses)
-      nodes_[input].failure = Failure{"the cache keeps losing " + *lost + ": check the disk"};
+      nodes_[input].failure = Failure{"the cache keeps losing " + key + ": check the disk"};
   }
 
   double share_done() const {
@@ -203,6 +231,8 @@ class Scheduler {
 void run_locally(const Graph& graph, const std::vector<Goal>& goals, const Workshop& workshop, const GoalEvents& events,
                  Progress& progress) {
   Scheduler(graph, goals, workshop, events, progress).run();
+  // What the last jobs needed may have kept the cache over its limit. Failing to evict it spoils no result.
+  attempt([&] { workshop.cache.prune(workshop.cache.limit()); });
 }
 
 }  // namespace nomp::detail
