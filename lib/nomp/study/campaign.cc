@@ -10,6 +10,7 @@
 #include "nomp/base/text.h"
 #include "nomp/study/experiments.h"
 #include "nomp/study/fit.h"
+#include "nomp/study/toml_file.h"
 
 namespace nomp::detail {
 namespace {
@@ -50,6 +51,8 @@ Campaign::Part read_part(const fs::path& path, const CampaignOptions& options) {
     refuse("\"{}\" cannot name a results folder: give --name a plain name, and --out the path", table.study.name);
   }
   table.study.command = command_of(table, options);
+  if (!is_utf8(table.study.command))
+    refuse("results record their command, so it must be UTF-8: {}", table.study.command);
   const fs::path folder = options.out / table.study.name;
   return {std::move(table), folder};
 }

@@ -10,6 +10,8 @@
 namespace nomp::detail {
 namespace {
 
+const char* plural(size_t count) { return count == 1 ? "" : "s"; }
+
 struct Tally {
   std::string label{};
   size_t stages = 0;
@@ -59,8 +61,8 @@ std::vector<Tally> tally(const Graph& graph, const std::vector<Goal>& goals, con
 }
 
 std::string describe_part(const Campaign& campaign, const Campaign::Part& part, const Workshop& workshop) {
-  std::string text =
-      fmt::format("{}: {} cells, into {}\n", part.table.spec.path.string(), part.selected.size(), part.folder.string());
+  std::string text = fmt::format("{}: {} cell{}, into {}\n", part.table.spec.path.string(), part.selected.size(),
+                                 plural(part.selected.size()), part.folder.string());
   if (!part.goals.empty()) {
     constexpr std::string_view kLine = "  {:<22}{:>7}{:>8}{:>8}{:>10}{:>10}{:>10}\n";
     text += fmt::format(kLine, "", "stages", "cached", "to run", "time", "memory", "disk");
@@ -94,8 +96,8 @@ std::string describe_cost(const Campaign& campaign, const Workshop& workshop) {
   const Tally total = tally(campaign.graph(), campaign.goals(), workshop).back();
   if (total.to_run == 0) return "";
   const auto limit = static_cast<double>(workshop.cache.limit());
-  return fmt::format("Estimated cost of {} stages: {} on {} thread{}, {} of memory, {} of cache{}.", total.to_run,
-                     format_duration(total.seconds), thread_count(), thread_count() == 1 ? "" : "s",
+  return fmt::format("Estimated cost of {} stage{}: {} on {} thread{}, {} of memory, {} of cache{}.", total.to_run,
+                     plural(total.to_run), format_duration(total.seconds), thread_count(), plural(thread_count()),
                      format_size(total.memory), format_size(total.disk),
                      total.disk > limit ? fmt::format(" ({} at a time)", format_size(limit)) : "");
 }

@@ -172,7 +172,8 @@ void Table::check_cell(size_t cell, const std::function<void()>& check) const {
   } catch (const InputError& error) {
     const auto* of_setting = dynamic_cast<const SettingError*>(&error);
     const auto& places = given[cell].places;
-    const auto place = of_setting == nullptr ? places.end() : places.find(of_setting->key());
+    // The library knows nothing of specs, but starts its refusals with the setting's key.
+    const auto place = places.find(of_setting == nullptr ? split(error.what(), ' ').front() : of_setting->key());
     const Cell& labels = study.cells[cell];
     refuse("{}: {}{}", place == places.end() ? spec.path.string() : place->second,
            labels.row.empty() && labels.column.empty() ? "" : fmt::format("for {}, ", name_of(labels)), error.what());

@@ -44,6 +44,14 @@ toml::table parse_toml_file(const fs::path& path, size_t most_bytes) {
   }
 }
 
+bool is_utf8(const std::string& text) {
+  try {
+    return toml::parse("text = " + to_literal(text)).contains("text");
+  } catch (const toml::parse_error&) {
+    return false;
+  }
+}
+
 std::string place_of(const toml::node& node) {
   return fmt::format("{}:{}", node.source().path ? *node.source().path : "", node.source().begin.line);
 }

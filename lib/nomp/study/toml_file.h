@@ -14,6 +14,9 @@ namespace nomp::detail {
 /// Refuses a file of more than `most_bytes`, and a syntax error by file and line.
 toml::table parse_toml_file(const fs::path& path, size_t most_bytes);
 
+/// Whether a TOML file can hold the text.
+bool is_utf8(const std::string& text);
+
 /// "file:line".
 std::string place_of(const toml::node& node);
 
