@@ -1,0 +1,97 @@
+// Each data set, protocol and kind of experiment, through the real program.
+#include "end_to_end/lab.h"
+#include "nomp/report/verdict.h"
+
+namespace nomp::detail {
+namespace {
+
+std::string paper_spec(const std::string& name) { return fs::path(NOMP_SOURCE) / "experiments/paper" / name; }
+
+TEST_CASE_FIXTURE(Lab, "experiments: mirror images, a pyramid, a power and each protocol learn the classes") {
+  write_spec(R"(row = [
+  { label = "Plain" },
+  { label = "Mirror", data.mirror = true },
+  { label = "Pyramid", layer.1.grid = [1, 2, 3] },
+  { label = "Power", classifier.power = 0.5 },
+  { label = "Folds", protocol.folds = 3 },
+  { label = "Few labels", protocol = { labels_per_class = 5, repeats = 4 } },
+])");
+  run();
+  std::vector<size_t> repeats;
+  for (const CellResult& cell : load_results(path() / "out/spec").cells) {
+    const Record& record = cell.record.value();
+    CAPTURE(record.row);
+    // Chance is 10.
+    CHECK(record.value > 30);
+    CHECK(record.spread.has_value() == (record.n > 1));
+    repeats.push_back(record.n);
+  }
+  CHECK(repeats == std::vector<size_t>{1, 1, 1, 1, 3, 4});
+  std::set<std::string> scores;
+  for (const auto& [key, payload] : payloads()) {
+    if (kind_of(key) == "classifier") scores.insert(payload);
+  }
+  CHECK(scores.size() == 11);
+}
+
+TEST_CASE_FIXTURE(Lab, "experiments: CIFAR-100 has a hundred classes") {
+  write_cifar100(path() / "datasets", 3, 1);
+  write_spec("data.name = 'cifar100'\nlayer.1.pooling = 'mean'");
+  run();
+  const Record record = load_results(path() / "out/spec").cells[0].record.value();
+  CHECK(record.details.numbers("class_accuracy").size() == 100);
+  CHECK(record.value > 5);
+}
+
+TEST_CASE_FIXTURE(Lab, "experiments: Table 7 runs at its real geometry, and is reduced on other images") {
+  write_stl10(path() / "datasets", 4, 2, 20, 3);
+  Words flags{"--name", "spec", "--set", "classifier.c=1"};
+  for (const std::string layer : {"layer.1.", "layer.2.", "layer.3."}) {
+    for (const char* setting : {"features=24", "sparsity=3", "rounds=2", "pooling=mean"})
+      flags.insert(flags.end(), {"--set", layer + setting});
+    flags.insert(flags.end(), {"--set", layer + (layer == "layer.1." ? "samples=1000" : "samples=100")});
+  }
+  run(flags, 0, paper_spec("table7.toml"));
+  const Results results = load_results(path() / "out/spec");
+  CHECK(count_cells(results, Verdict::kReduced) == 7);
+  CHECK(count_cells(results, Verdict::kQuoted) == 3);
+  for (size_t cell = 0; cell < 7; ++cell) {
+    const Record& record = results.cells[cell].record.value();
+    CAPTURE(record.row);
+    CHECK(!record.full_data);
+    CHECK(record.n == 10);
+    CHECK(record.value > 25);
+    CHECK(record.data.has("fingerprint.unlabeled"));
+  }
+  CHECK(results.cells[6].record.value().details.numbers("chosen_c").size() == 70);
+}
+
+TEST_CASE_FIXTURE(Lab, "experiments: without its images Table 7 is not run, and says how to run it") {
+  const Finished finished = run({"--skip-missing"}, 0, paper_spec("table7.toml"));
+  CHECK(count_cells(load_results(path() / "out/table7"), Verdict::kNotRun) == 7);
+  CHECK_MENTIONS(finished.out, "nomp run table7.toml");
+  CHECK_MENTIONS(table("table7"), "nomp data fetch stl10");
+}
+
+TEST_CASE_FIXTURE(Lab, "experiments: noise, rotation and coding measure what they say") {
+  write_spec(R"(noise = { patches = 200, copies = 2 }
+coding.patches = 200
+row = [
+  { label = "Quiet", kind = "noise", noise.snr = 40 },
+  { label = "Loud", kind = "noise", noise.snr = -5 },
+  { label = "Still", kind = "rotation", rotation.angle = 0 },
+  { label = "Turned", kind = "rotation", rotation.angle = 0.25 },
+  { label = "Nonzeros", kind = "coding", measure = "nonzeros" },
+])");
+  run();
+  std::vector<double> values;
+  for (const CellResult& cell : load_results(path() / "out/spec").cells) values.push_back(cell.record.value().value);
+  CHECK(values[0] < values[1]);
+  CHECK(values[2] == doctest::Approx(1));
+  CHECK(values[3] < 0.9);
+  CHECK(values[4] > 1);
+  CHECK(values[4] <= 4);
+}
+
+}  // namespace
+}  // namespace nomp::detail

@@ -1,0 +1,124 @@
+// Records, and the commands that read them.
+#include "nomp/study/results.h"
+
+#include <fmt/core.h>
+
+#include "end_to_end/lab.h"
+
+namespace nomp::detail {
+namespace {
+
+std::string pinned_list(const Lab& lab, size_t cell) {
+  return fmt::format("[{:.3f}]", load_results(lab / "out/spec").cells.at(cell).record.value().value);
+}
+
+TEST_CASE_FIXTURE(Lab, "results: running some rows keeps the records of the others") {
+  write_spec(kTwoRows);
+  run({"--row", "OMP"});
+  CHECK_MENTIONS(table(), "NOMP,,,,,not run,");
+  const Record first = load_results(path() / "out/spec").cells[0].record.value();
+  fs::remove_all(path() / "cache");
+  run({"--row", "N*"});
+  const Results results = load_results(path() / "out/spec");
+  CHECK(results.cells[0].record == first);
+  CHECK(results.cells[1].record);
+}
+
+TEST_CASE_FIXTURE(Lab, "results: a record of other settings or another algorithm counts as not run") {
+  write_spec(kTwoRows);
+  run();
+  write_spec("seed = 2" + std::string(kTwoRows));
+  run({"--row", "OMP"});
+  CHECK_MENTIONS(table(), "NOMP,,,,,not run,");
+  CHECK_MENTIONS(table(), "stale: seed was 1 and is now 2");
+
+  edit(list_folder(path() / "out/spec/records").back(), "stage.features = ", "stage.features = 99");
+  CHECK(nomp({"report", "out/spec"}).status == 0);
+  CHECK_MENTIONS(table(), "\nOMP,,,,,not run,");
+  CHECK_MENTIONS(table(), "stale: stage.features was at version 99");
+}
+
+TEST_CASE_FIXTURE(Lab, "results: a run on a sample does not replace a record from the full data") {
+  run();
+  const fs::path record = list_folder(path() / "out/spec/records").front();
+  edit(record, "full_data = false", "full_data = true");
+  CHECK_MENTIONS(run({}, 2).err, "give another --out or --name");
+  CHECK_MENTIONS(read_file(record), "full_data = true");
+}
+
+TEST_CASE_FIXTURE(Lab, "results: nomp report needs nothing but the folder") {
+  write_spec(std::string(kTwoRows) + "paper = [77.7]\n");
+  const Finished ran = run();
+  const Sandbox elsewhere;
+  fs::copy(path() / "out", elsewhere / "results", fs::copy_options::recursive);
+  const Words tables{"spec/table.md", "spec/table.csv", "spec/table.tex"};
+  for (const std::string& name : tables) fs::remove(elsewhere / "results" / name);
+
+  CHECK(elsewhere.nomp({"report", "results"}).out == ran.out);
+  for (const std::string& name : tables) CHECK(elsewhere.read("results/" + name) == read("out/" + name));
+  CHECK_MENTIONS(elsewhere.read("results/README.md"), "77.7");
+  const Finished ours = elsewhere.nomp({"report", "results/spec", "--no-paper"});
+  CHECK_MENTIONS(ours.out, "NOMP");
+  CHECK(ours.out.find("77.7") == std::string::npos);
+  CHECK(!fs::exists(elsewhere / "cache"));
+  CHECK(elsewhere.nomp({"report", "absent"}).status == 2);
+}
+
+TEST_CASE_FIXTURE(Lab, "results: nomp diff names what differs between folders, and between records") {
+  run();
+  CHECK_MENTIONS(run({"--set", "layer.1.sparsity=1", "--name", "sparse"}).out, "--set layer.1.sparsity=1");
+  CHECK(nomp({"diff", "out/spec", "out/spec"}).out == "No differences.\n");
+  CHECK_MENTIONS(nomp({"diff", "out/spec", "out/sparse"}).out, "layer.1.sparsity: 4 → 1");
+  const std::string one = list_folder(path() / "out/spec/records").front();
+  const std::string other = list_folder(path() / "out/sparse/records").front();
+  CHECK_MENTIONS(nomp({"diff", one, other}).out, "layer.1.sparsity: 4 → 1");
+  CHECK(nomp({"diff", one, "out/spec"}).status == 2);
+}
+
+TEST_CASE_FIXTURE(Lab, "results: --pin changes nothing in a spec but its pins") {
+  // Before and after, with {0} for the value.
+  const std::vector<std::pair<std::string, std::string>> specs{
+      {"# Café\nextends = 'base.toml'\n", "expect = {0}\n# Café\nextends = 'base.toml'\n"},
+      {"\xEF\xBB\xBF"
+       "extends = 'base.toml'\r\n",
+       "\xEF\xBB\xBF"
+       "expect = {0}\r\nextends = 'base.toml'\r\n"},
+      {"extends = 'base.toml'\r\n[[row]]\r\nlabel = 'Été' # naïve\r\n\r\n[[row]]\r\nlabel = 'π'",
+       "extends = 'base.toml'\r\n[[row]]\r\nlabel = 'Été' # naïve\r\nexpect = {0}\r\n\r\n[[row]]\r\nlabel = "
+       "'π'\r\nexpect = {0}"},
+      {"extends = 'base.toml'\nrow = [{ label = 'Été' }, { label = \"π\", expect = [1] }, {label='ü'}] # two\n",
+       "extends = 'base.toml'\nrow = [{{ label = 'Été', expect = {0} }}, {{ label = \"π\", expect = {0} }}, "
+       "{{label='ü', expect = {0}}}] # two\n"},
+      {"extends = 'base.toml'\n[[row]]\nexpect = [\n  1,\n] # old\nlabel = 'A'\n[[row]]\nlabel = 'B'\nexpect = 12",
+       "extends = 'base.toml'\n[[row]]\nexpect = {0} # old\nlabel = 'A'\n[[row]]\nlabel = 'B'\nexpect = {0}"}};
+  constexpr auto kPrivate = fs::perms::owner_read | fs::perms::owner_write;
+  for (const auto& [before, after] : specs) {
+    write("spec.toml", before);
+    fs::permissions(path() / "spec.toml", kPrivate);
+    run({"--pin"});
+    const std::string expected = fmt::format(fmt::runtime(after), pinned_list(*this, 0));
+    CHECK(read("spec.toml") == expected);
+    CHECK(fs::status(path() / "spec.toml").permissions() == kPrivate);
+    run({"--pin"});
+    CHECK(read("spec.toml") == expected);
+    CHECK_MENTIONS(run({"--check"}).out, " 0 failed");
+  }
+}
+
+TEST_CASE_FIXTURE(Lab, "results: --check gives 1 and names each pinned cell that moved or did not run") {
+  write_spec("tolerance = 0" + std::string(kTwoRows));
+  run({"--pin"});
+  CHECK_MENTIONS(run({"--check"}).out, "2 passed, 0 failed");
+
+  edit("spec.toml", "\"NOMP\"\nexpect = " + pinned_list(*this, 1), "\"NOMP\"\nexpect = [1.5]");
+  const Finished moved = run({"--check"}, 1);
+  CHECK_MENTIONS(moved.out, "FAILED spec: NOMP moved");
+  CHECK_MENTIONS(moved.out, "1 passed, 1 failed");
+  run({"--check", "--row", "OMP"});
+
+  fs::remove_all(path() / "datasets");
+  CHECK_MENTIONS(run({"--check", "--skip-missing", "--row", "OMP"}, 1).out, "but did not run");
+}
+
+}  // namespace
+}  // namespace nomp::detail
