@@ -66,5 +66,14 @@ TEST_CASE_FIXTURE(TwoGoals,
   CHECK(failures.empty());
 }
 
+TEST_CASE_FIXTURE(TwoGoals, "scheduler: what is needed may exceed the cache's limit, but only until the run ends") {
+  cache = Cache(folder.path(), 1);
+  Progress silent;
+  size_t read = 0;
+  run([&](size_t goal) { read += cache.open(goals[goal].front()) ? 1 : 0; }, silent);
+  CHECK(read == 2);
+  CHECK(cache.list().empty());
+}
+
 }  // namespace
 }  // namespace nomp::detail
