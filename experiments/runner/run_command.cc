@@ -6,6 +6,8 @@
 #include "nomp/report/check.h"
 #include "nomp/report/report.h"
 #include "nomp/stages/scheduler.h"
+#include "nomp/stages/slurm.h"
+#include "nomp/stages/slurm_client.h"
 #include "nomp/study/dry_run.h"
 #include "nomp/study/pin.h"
 #include "resources.h"
@@ -53,11 +55,21 @@ bool fetch_missing(const Campaign& campaign, const Resources& resources, Progres
 
 Campaign::Executor choose_executor(const RunArguments& arguments, const Workshop& workshop, size_t threads,
                                    Progress& progress) {
-  return [&, threads](const Graph& graph, const std::vector<Goal>& goals, const GoalEvents& events) {
+  if (arguments.slurm) {
+    const SlurmOptions options{fs::read_symlink("/proc/self/exe"), threads,
+                               read_sbatch_options(arguments.slurm_options)};
+    require_slurm(workshop.cache.folder());
+    return [&, options](const Graph& graph, const std::vector<Goal>& goals, const GoalEvents& events) {
+      exit_on_interrupt(
+          "\nDetached: the queued jobs go on, and the same command attaches to them. To cancel all of nomp's jobs:\n"
+          "  scancel $(squeue --me -h -o '%j %F' | sed -n 's/^nomp-.* //p' | sort -u)\n");
+      run_on_slurm(graph, goals, workshop, events, progress, options);
+    };
+  }
+  return [&](const Graph& graph, const std::vector<Goal>& goals, const GoalEvents& events) {
     if (arguments.cached_only) {
       collect_cached(goals, workshop.cache, events);
     } else {
-      (void)threads;
       exit_on_interrupt("\nInterrupted. The same command takes up the work where it stopped.\n");
       run_locally(graph, goals, workshop, events, progress);
     }
@@ -136,6 +148,11 @@ Exit run(const RunArguments& arguments, const Resources& resources, size_t threa
   return std::ranges::all_of(failures, &Failure::is_bad_input) ? Exit::kBadInput : Exit::kFailed;
 }
 
-Exit work(const std::string& /*job_file*/, const Resources& /*resources*/) { return Exit::kFailed; }
+Exit work(const std::string& job_file, const Resources& resources) {
+  const Cache cache = open_cache(resources);
+  DataShelf data(resources.data);
+  run_slurm_task(job_file, {cache, data, memory_limit(resources)});
+  return Exit::kDone;
+}
 
 }  // namespace nomp::detail
