@@ -16,3 +16,12 @@ pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
 file(GLOB sources CONFIGURE_DEPENDS benchmarks/*.cc)
 add_executable(nomp_benchmarks ${sources})
 target_link_libraries(nomp_benchmarks PRIVATE nomp benchmark::benchmark fmt::fmt PkgConfig::openblas)
+
+# These need a Slurm: tests/slurm/with-slurm build/nomp_slurm_tests
+file(GLOB sources CONFIGURE_DEPENDS slurm/*.cc support/*.cc)
+add_executable(nomp_slurm_tests ${sources})
+foreach(property INCLUDE_DIRECTORIES LINK_LIBRARIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
+  get_target_property(value nomp_tests ${property})
+  set_target_properties(nomp_slurm_tests PROPERTIES ${property} "${value}")
+endforeach()
+add_dependencies(nomp_slurm_tests nomp_program)
