@@ -15,7 +15,12 @@ TEST_CASE("kmeans: finds planted directions, whatever their signs and lengths") 
   Matrix signals = random_matrix(800, 30, 2);
   const Vectors directions(planted);
   for (size_t i = 0; i < signals.rows(); ++i) directions.add_row(i % 4, (i % 8 < 4 ? 20.0F : -30.0F), signals.row(i));
-  const Matrix atoms = learn(Vectors(signals), {.atoms = 12}).atoms.dense();
+  // One noisy signal of each direction to start from, since K-means promises only a local optimum.
+  Matrix start;
+  unpack(signals, 0, 4, start);
+  start = unit_rows(start);
+  REQUIRE(std::abs(slow_dot(start.row(0), planted.row(0))) < 0.99);
+  const Matrix atoms = learn(Vectors(signals), {.atoms = 4}, {.resume_from = Learned{Vectors(start)}}).atoms.dense();
   for (size_t i = 0; i < planted.rows(); ++i) {
     double nearest = 0;
     for (size_t j = 0; j < atoms.rows(); ++j)

@@ -18,7 +18,6 @@ thread_local nomp::detail::Random* fit_random = nullptr;
 #ifdef NOMP_OWN_RAND
 // The linker sends LIBLINEAR's references here. Its archive was not compiled for a shared library and cannot reach
 // libc's streams from one, hence the two copies.
-// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 [[gnu::visibility("hidden")]] int __wrap_rand() { return static_cast<int>(fit_random->bits() >> 33); }
 extern FILE* __real_stdout;
@@ -26,7 +25,6 @@ extern FILE* __real_stderr;
 [[gnu::visibility("hidden")]] FILE* __wrap_stdout = __real_stdout;
 [[gnu::visibility("hidden")]] FILE* __wrap_stderr = __real_stderr;
 }
-// NOLINTEND(bugprone-reserved-identifier)
 #endif
 
 namespace nomp::detail {
