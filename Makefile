@@ -28,7 +28,7 @@ all: configure ## Build build/nomp
 
 configure:
 	$(INSTALL) $(BUILD_PACKAGES)
-	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
+	@test -f $(BUILD)/build.ninja -a -z '$(CMAKE_FLAGS)' || cmake -S . -B $(BUILD) -G Ninja --log-level=NOTICE $(CMAKE_FLAGS)
 
 demo: all ## Three encoders on Fashion-MNIST, offline
 	@$(NOMP) run experiments/demo.toml --data '$(DATA)' $(FLAGS)

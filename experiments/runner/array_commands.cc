@@ -61,6 +61,7 @@ Exit encode(const EncodeArguments& arguments) {
     progress.update("encoding", static_cast<double>(first) / count);
     const Matrix signals = arguments.split ? split_signs(given) : given;
     const SparseMatrix codes = encode_all(dictionary, *encoder, signals);
+    require_finite(codes, first);
     for (const double residual : relative_residuals(dictionary.atoms(), signals, codes)) residuals += residual;
     nonzeros += static_cast<double>(codes.values.size());
     sparse ? sparse->append(codes) : dense->append(codes.to_dense());

@@ -129,6 +129,14 @@ TEST_CASE("classifier: the same bits on any number of threads and from remembere
             .weights == alone);
 }
 
+TEST_CASE("classifier: with one image a class it claims no choice, and features that are all zero are refused") {
+  const Matrix rows = planted_rows(kClasses, 6, 3, 0.3);
+  const Classifier classifier = train_classifier(training_of({rows, rows}), {});
+  CHECK(classifier.trials.empty());
+  CHECK(accuracy(classifier, rows) == 1);
+  CHECK_MENTIONS(refusal([] { train_classifier(training_of({Matrix(9, 4)}), {}); }), "lower layer.N.penalty");
+}
+
 TEST_CASE("vote: the majority wins over one loud member, and a tie goes to the summed score") {
   CHECK(vote(std::vector<Matrix>{{{1, 0}}, {{1, 0}}, {{0, 99}}}) == std::vector<uint32_t>{0});
   CHECK(vote(std::vector<Matrix>{{{1, 0, 0.9F}}, {{0, 1.5F, 1.4F}}}) == std::vector<uint32_t>{1});

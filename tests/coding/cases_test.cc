@@ -65,6 +65,17 @@ TEST_CASE("pursuit: the code scales with the signal") {
   }
 }
 
+TEST_CASE("pursuit: long signals and atoms may both be tiny or huge, as long as the code is not") {
+  for (const float scale : {1e-25F, 1e20F}) {
+    Matrix atoms(2, 600);
+    Matrix signal(1, 600);
+    atoms(0, 0) = atoms(1, 1) = signal(0, 1) = scale;
+    signal(0, 0) = 2 * scale;
+    check_code(atoms, signal, {.encoder = "omp", .sparsity = 2}, {2, 1});
+  }
+  CHECK_MENTIONS(refusal([] { Coder({{1e-20F}}, {.sparsity = 1}).encode({{1}, {1e20F}}); }), "code of row 1");
+}
+
 TEST_CASE("threshold: both forms shrink each correlation by the penalty") {
   const Matrix atoms{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
   check_code(atoms, {{2, -3, 0.25}}, {.encoder = "threshold", .penalty = 0.5}, {1.5, -2.5, 0});

@@ -21,12 +21,12 @@ std::string refusal(const Work& work) {
   return "(nothing was refused)";
 }
 
+inline void check_mentions(std::string_view text, std::string_view part, const char* file, int line) {
+  INFO(std::string_view(file), ":", line, ": looking for \"", part, "\" in:\n", text);
+  CHECK(text.find(part) != std::string_view::npos);
+}
+
 }  // namespace nomp::detail
 
-/// Prints the whole text when the part is not in it.
-#define CHECK_MENTIONS(text, part)                     \
-  do {                                                 \
-    const auto& whole_text = text;                     \
-    INFO(whole_text);                                  \
-    CHECK(whole_text.find(part) != std::string::npos); \
-  } while (false)
+/// Prints the whole text when the part is not in it. A call, so that a temporary behind a view lives long enough.
+#define CHECK_MENTIONS(text, part) ::nomp::detail::check_mentions(text, part, __FILE__, __LINE__)

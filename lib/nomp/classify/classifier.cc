@@ -40,9 +40,14 @@ class Trainer {
 
   Classifier train() {
     if (training_.variants.size() == 1 && options_.c.size() == 1) return fit_all(0, options_.c[0]);
+    // A class's only image cannot be both held out and learned from, so there is nothing to choose by.
+    if (std::ranges::min(class_sizes(training_.labels, training_.classes)) < 2) {
+      load(training_.variants.size() - 1);
+      return fit_all(*loaded_, options_.c.empty() ? first_guess() : options_.c[options_.c.size() / 2]);
+    }
     for (size_t variant = 0; variant < training_.variants.size(); ++variant) {
       load(variant);
-      if (options_.c.empty()) validate(std::exp2(std::round(std::log2(kFirstGuess / rows_.mean_squared_length()))));
+      if (options_.c.empty()) validate(first_guess());
       for (const double c : options_.c) validate(c);
     }
     if (options_.c.empty()) climb(best_trial());
@@ -55,6 +60,7 @@ class Trainer {
     loaded_ = variant;
   }
 
+  double first_guess() const { return std::exp2(std::round(std::log2(kFirstGuess / rows_.mean_squared_length()))); }
   Trial best_trial() const { return *std::ranges::max_element(trials_, {}, &Trial::accuracy); }
 
   /// Downwards first, because a smaller C converges sooner.

@@ -73,6 +73,9 @@ Scaling SvmRows::measure(const RowSource& source, double power) {
 
 Scaling SvmRows::fill(const RowSource& source, double power, uint64_t most_bytes) {
   Scaling scaling = measure(source, power);
+  if (std::ranges::max(scaling.inverse_maxima) == 0) {
+    refuse("every feature of every training image is zero: lower layer.N.penalty, or check the images");
+  }
   const bool dense =
       static_cast<double>(starts_.back()) > kCentredAbove * static_cast<double>(rows() * (features_ + kExtraNodes));
   for (size_t row = 0; dense && row <= rows(); ++row) starts_[row] = row * (features_ + kExtraNodes);

@@ -20,7 +20,9 @@ SparseMatrix Coder::encode(const Matrix& signals) const {
   detail::require_same_dimension(parts_->dictionary.size(), parts_->dictionary.dimension(), signals.rows(),
                                  signals.cols());
   detail::require_finite(signals, "the signals");
-  return detail::encode_all(parts_->dictionary, *parts_->encoder, signals);
+  SparseMatrix codes = detail::encode_all(parts_->dictionary, *parts_->encoder, signals);
+  detail::require_finite(codes);
+  return codes;
 }
 
 }  // namespace nomp

@@ -115,6 +115,14 @@ void require_finite(const Matrix& matrix, std::string_view what, size_t first_ro
          first_row + (at / matrix.cols()), at % matrix.cols(), std::isnan(*bad) ? "NaN" : "infinite");
 }
 
+void require_finite(const SparseMatrix& codes, size_t first_row) {
+  for (size_t row = 0; row < codes.rows(); ++row) {
+    if (std::ranges::all_of(codes.row(row).values, [](float value) { return std::isfinite(value); })) continue;
+    refuse("the code of row {} (counted from 0) is too large for 32 bits: rescale the signals or the atoms",
+           first_row + row);
+  }
+}
+
 void require_atoms(const Matrix& atoms, std::string_view what) {
   if (atoms.values().empty()) refuse("{} has no atoms: it is {} × {}", what, atoms.rows(), atoms.cols());
   require_finite(atoms, what);

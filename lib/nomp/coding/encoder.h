@@ -30,7 +30,8 @@ class Encoder {
 struct EncoderKind {
   std::string_view name;
   std::string_view help;
-  /// Raise it with any change that can move a code: cached features and records then go stale.
+  /// Raise it with any change that can move a code: cached features and records then go stale. K-means
+  /// assigns signals with the pursuit, so a change to that raises its version too.
   int version;
   /// Its codes are never negative, so a layer splits its input rather than its code.
   bool nonnegative;
@@ -58,7 +59,10 @@ void require_same_dimension(size_t atoms, size_t atom_size, size_t signals, size
 /// Refuses a NaN or an infinity, naming its row as `first_row` + its index in `matrix`.
 void require_finite(const Matrix& matrix, std::string_view what, size_t first_row = 0);
 
-/// Refuses those, and a dictionary with nothing in it.
+/// Refuses a code that overflowed, in the same way.
+void require_finite(const SparseMatrix& codes, size_t first_row = 0);
+
+/// Refuses those values, and a dictionary with nothing in it.
 void require_atoms(const Matrix& atoms, std::string_view what);
 
 /// ‖x − Dz‖ / ‖x‖ for each signal; 0 for a signal that is zero.

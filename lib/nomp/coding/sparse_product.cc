@@ -32,6 +32,10 @@ HWY_INLINE void add_run(const uint16_t* offsets, const float* weights, size_t si
   constexpr size_t kVectors = 8;
   constexpr size_t kStep = kLanes<float>;
   const Tag<float> tag;
+  for (size_t i = 0; i < size; i += 16) {
+    __builtin_prefetch(offsets + i + SparseProduct::kLookAhead);
+    __builtin_prefetch(weights + i + SparseProduct::kLookAhead);
+  }
   for (size_t column = 0; column < kTile; column += kVectors * kStep) {
     std::array<Vector<float>, kVectors> sum;
     for (size_t v = 0; v < kVectors; ++v) sum[v] = hn::Load(tag, sums + column + (v * kStep));
@@ -55,14 +59,17 @@ void multiply_tile(const SparseProduct::Blocks& blocks, const Matrix& signals, s
 
   const uint16_t* run_count = blocks.run_counts.data();
   const SparseProduct::Run* run = blocks.runs.data();
-  size_t entry = 0;
+  const uint16_t* offsets = blocks.offsets.data();
+  const float* weights = blocks.weights.data();
   for (size_t atom = 0; atom < out.cols(); atom += SparseProduct::kBlockAtoms) {
     const size_t atoms = std::min(SparseProduct::kBlockAtoms, out.cols() - atom);
     std::fill_n(sums, atoms * kTile, 0.0F);
     for (size_t dimension = 0; dimension < signals.cols(); dimension += SparseProduct::kBlockDimensions) {
-      for (const auto* end = run + *run_count++; run < end; entry += run->size, ++run) {
-        add_run(&blocks.offsets[entry], &blocks.weights[entry], run->size, tile + (dimension * kTile),
-                sums + (run->atom * kTile));
+      for (const auto* end = run + *run_count++; run < end; ++run) {
+        const size_t size = run->size;
+        add_run(offsets, weights, size, tile + (dimension * kTile), sums + (run->atom * kTile));
+        offsets += size;
+        weights += size;
       }
     }
     transpose(sums, kTile, atoms, count, &out(first, atom), out.cols());
@@ -79,8 +86,8 @@ namespace nomp::detail {
 HWY_EXPORT(multiply_tile);
 
 SparseProduct::SparseProduct(const SparseMatrix& atoms) {
-  blocks_.offsets.reserve(atoms.values.size());
-  blocks_.weights.reserve(atoms.values.size());
+  blocks_.offsets.reserve(atoms.values.size() + kLookAhead);
+  blocks_.weights.reserve(atoms.values.size() + kLookAhead);
   std::vector<size_t> next(atoms.starts);
   std::vector<Run> runs;
   for (size_t first = 0; first < atoms.rows(); first += kBlockAtoms) {
@@ -103,6 +110,8 @@ SparseProduct::SparseProduct(const SparseMatrix& atoms) {
       }
     }
   }
+  blocks_.offsets.resize(atoms.values.size() + kLookAhead);
+  blocks_.weights.resize(atoms.values.size() + kLookAhead);
 }
 
 void SparseProduct::multiply(const Matrix& signals, Matrix& out) const {

@@ -18,6 +18,8 @@ class SparseProduct {
   static constexpr size_t kTile = 64;
   static constexpr size_t kBlockDimensions = 96;
   static constexpr size_t kBlockAtoms = 512;
+  /// The atoms stream from memory once for each tile, and are asked for this many nonzeros early.
+  static constexpr size_t kLookAhead = 256;
 
   /// One atom's nonzeros within a block.
   struct Run {

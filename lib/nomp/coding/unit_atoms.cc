@@ -77,18 +77,24 @@ float UnitAtoms::sparse_product(uint32_t taken, uint32_t other) const {
 
 void UnitAtoms::screen_batch(Batch& batch, std::span<const double> inverse_norms, int16_t* rows) const {
   const Matrix& signals = batch.signals();
-  if (fixed_point_.empty()) {
-    for (size_t s = 0; s < signals.rows(); ++s) {
+  // Sparse atoms come from a stack, whose fields have unit length and whose next layer needs the same correlations.
+  if (is_sparse()) {
+    for (size_t s = 0; s < signals.rows(); ++s)
       screen_row(batch.correlations().row(s), inverse_norms[s], rows + (s * padded_size_), nullptr);
-    }
     return;
   }
-  thread_local std::vector<float> unit;
+  thread_local Matrix unit;
+  unit.reshape(signals.rows(), signals.cols());
+  for (size_t s = 0; s < signals.rows(); ++s) scale_into(signals.row(s), inverse_norms[s], unit.row(s).data());
+  if (fixed_point_.empty()) {
+    thread_local Matrix products;
+    dictionary_->correlate(unit, products);
+    for (size_t s = 0; s < signals.rows(); ++s) screen_row(products.row(s), 1, rows + (s * padded_size_), nullptr);
+    return;
+  }
   thread_local std::vector<int16_t> rounded;
-  unit.resize(signals.values().size());
-  rounded.resize(unit.size());
-  for (size_t s = 0; s < signals.rows(); ++s) scale_into(signals.row(s), inverse_norms[s], &unit[s * signals.cols()]);
-  to_fixed_point(unit, kSignalScale, rounded.data());
+  rounded.resize(unit.values().size());
+  to_fixed_point(unit.values(), kSignalScale, rounded.data());
   fixed_point_.multiply(rounded.data(), signals.rows(), rows, padded_size_);
 }
 

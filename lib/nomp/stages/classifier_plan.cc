@@ -62,6 +62,7 @@ std::vector<Key> add_classifier_stages(const StackPlan& stack) {
   Settings settings;
   settings.copy(cell, {"seed", "data.mirror", "protocol.folds", "protocol.labels_per_class", "classifier.c",
                        "classifier.power", "classifier.layers"});
+  settings.set("liblinear", describe_liblinear());
   settings.set("images.train", stack.data().fingerprints.at("train"));
   if (scores_test_set) settings.set("images.test", stack.data().fingerprints.at("test"));
   if (has_official_folds(cell)) settings.set("images.folds", stack.data().fingerprints.at("folds"));

@@ -26,7 +26,8 @@ Estimate estimate_shard(const StackPlan& stack, size_t layer, size_t count) {
       .disk = images * ((static_cast<double>(pooled_features(stack, layer)) / 8) + (pooled_nonzeros(stack, layer) * 8)),
       .width = divide_up(count, Stack::kGroup),
       .driven_by = layer_prefix(layer) + "features"};
-  double scratch = 0;
+  // A group's maxima and means, and one image's copy of them while it is packed.
+  double scratch = 8 * static_cast<double>((Stack::kGroup + 1) * pooled_features(stack, layer));
   for (size_t i = 0; i <= layer; ++i) {
     const LayerCosts& costs = stack.costs(i);
     const LayerSizes& sizes = stack.sizes(i);

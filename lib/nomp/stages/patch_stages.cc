@@ -1,5 +1,7 @@
 #include "nomp/stages/patch_stages.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -8,6 +10,7 @@
 #include "nomp/base/machine.h"
 #include "nomp/base/parallel.h"
 #include "nomp/base/random.h"
+#include "nomp/base/simd.h"
 #include "nomp/dictionary/atoms.h"
 #include "nomp/stages/measurement.h"
 #include "nomp/stages/wiring.h"
@@ -16,6 +19,8 @@ namespace nomp::detail {
 namespace {
 
 using std::numbers::pi;
+
+constexpr size_t kCopiesPerCheckpoint = 50;
 
 // The paper's 8,000 gratings.
 constexpr std::array kFrequencies{0.5, 1.0, 1.5, 2.0};
@@ -86,6 +91,10 @@ Matrix draw_gratings(size_t side, size_t channels, double origin, double turn) {
 Key add_patch_stage(const StackPlan& stack, const std::string& kind, double held, double coded) {
   Settings settings = encoder_settings(stack.cell().under(layer_prefix(0)));
   settings.merge(stack.cell().under(kind + ".")).copy(stack.cell(), {"seed"});
+  // A time holds for one build on one processor, even where the codes are the same.
+  if (stack.cell().has("measure") && stack.cell().text("measure") == "time") {
+    settings.set("timed_on", fmt::format("{} {} {}", build_commit(), processor_name(), instruction_set()));
+  }
   const LayerCosts& costs = stack.costs(0);
   return stack.graph().add(
       {.stage = stack.stage(kind, settings, stack.learning_split(), 1),
@@ -114,7 +123,7 @@ std::string run_noise(Work& work) {
 
   const size_t copies = settings.count("copies");
   std::vector<double> distances(clean.rows());
-  for (size_t copy = 0; copy < copies; ++copy) {
+  const auto add_copy = [&](size_t copy) {
     Matrix noisy = clean;
     parallel_for(noisy.rows(), [&](size_t i) {
       Random random(settings.count("seed"), "noise", (copy << 32) + i);
@@ -127,6 +136,13 @@ std::string run_noise(Work& work) {
       distances[i] += std::sqrt(squared) / static_cast<double>(copies);
     }
     work.report(static_cast<double>(copy + 1) / static_cast<double>(copies));
+  };
+  for (size_t first = 0; first < copies; first += kCopiesPerCheckpoint) {
+    const std::string sums = work.remember(fmt::format("copies-{}", first), [&] {
+      for (size_t copy = first; copy < std::min(copies, first + kCopiesPerCheckpoint); ++copy) add_copy(copy);
+      return ByteWriter().put(distances).take();
+    });
+    distances = ByteReader(sums).get_vector<double>();
   }
   return Measurements().add("distance", mean_of(distances)).add("signal_rms", root_mean_square).to_payload();
 }

@@ -9,6 +9,8 @@ namespace nomp::detail {
 namespace {
 
 constexpr double kReadPixelSeconds = 0.7e-9;
+/// For each unit of the dimension cubed.
+constexpr double kEigenSeconds = 5e-9;
 
 }  // namespace
 
@@ -59,7 +61,8 @@ void StackPlan::add_whitening() {
       {.stage = stage("whitening", input_wiring(0, false).copy(layer, {"samples", "whiten", "whitening_epsilon"}),
                       learning_split(), 0),
        .label = label("whitening"),
-       .estimate = {.seconds = samples * ((pixels * kReadPixelSeconds) + (2 * costs_[0].cut)),
+       .estimate = {.seconds = (samples * ((pixels * kReadPixelSeconds) + (2 * costs_[0].cut))) +
+                               (dimension * dimension * dimension * kEigenSeconds),
                     .memory = memory(0) + (samples * dimension * 4) + (dimension * dimension * 48),
                     .disk = dimension * dimension * 4,
                     .driven_by = "layer.1.samples or layer.1.patch"}}));

@@ -139,12 +139,15 @@ std::string run_theorem(Work& work) {
   std::vector<double> aimed(settings.count("trials"));
   std::vector<double> at_random(aimed.size());
   parallel_for(aimed.size(), [&](size_t trial) {
-    Random random(settings.count("seed"), "theorem", trial);
-    const Planted planted = trials.plant(settings.count("sparsity"), random);
-    std::vector<float> direction(planted.signal.size());
-    for (float& value : direction) value = static_cast<float>(random.gaussian());
-    aimed[trial] = trials.tolerated_when_aimed(planted);
-    at_random[trial] = trials.tolerated(planted, direction);
+    const std::string both = work.remember(fmt::format("trial-{}", trial), [&] {
+      Random random(settings.count("seed"), "theorem", trial);
+      const Planted planted = trials.plant(settings.count("sparsity"), random);
+      std::vector<float> direction(planted.signal.size());
+      for (float& value : direction) value = static_cast<float>(random.gaussian());
+      return ByteWriter().put(trials.tolerated_when_aimed(planted)).put(trials.tolerated(planted, direction)).take();
+    });
+    aimed[trial] = value_at<double>(both, 0);
+    at_random[trial] = value_at<double>(both, 1);
   });
 
   const double mu = coherence(trials.atoms(), true);
