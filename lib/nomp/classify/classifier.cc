@@ -14,9 +14,11 @@ namespace {
 
 constexpr size_t kFolds = 5;
 /// The best C is near this over the rows' mean squared length, for every encoder and pooling in the paper.
-constexpr double kFirstGuess = 1;
+constexpr double kFirstGuess = 0.5;
+/// Tuning C seldom gains a variant this much accuracy over its first guess.
+constexpr double kHopeless = 0.015;
 constexpr int kMostSteps = 10;
-constexpr double kTypicalSteps = 2.5;
+constexpr double kTypicalSteps = 3;
 /// A rough fit on four fifths of the rows, as a share of the final one.
 constexpr double kValidationCost = 0.4;
 
@@ -50,7 +52,12 @@ class Trainer {
       if (options_.c.empty()) validate(first_guess());
       for (const double c : options_.c) validate(c);
     }
-    if (options_.c.empty()) climb(best_trial());
+    if (options_.c.empty()) {
+      const std::vector<Trial> guesses(trials_.rbegin(), trials_.rend());
+      for (const Trial& guess : guesses) {
+        if (guess.accuracy > best_trial().accuracy - kHopeless) climb(guess);
+      }
+    }
     return fit_all(best_trial().variant, best_trial().c);
   }
 
@@ -66,12 +73,14 @@ class Trainer {
   /// Downwards first, because a smaller C converges sooner.
   void climb(Trial start) {
     load(start.variant);
-    for (const int direction : {-1, 1}) {
-      for (int step = 1; step <= kMostSteps; ++step) {
-        validate(std::ldexp(start.c, direction * step));
-        if (best_trial().c != trials_.back().c) break;
+    Trial best = start;
+    for (const double factor : {0.5, 2.0}) {
+      for (int step = 0; step < kMostSteps; ++step) {
+        validate(best.c * factor);
+        if (trials_.back().accuracy <= best.accuracy) break;
+        best = trials_.back();
       }
-      if (best_trial().c != start.c) return;
+      if (best.c != start.c) return;
     }
   }
 
@@ -165,7 +174,7 @@ Classifier train_classifier(const TrainingSet& training, const ClassifierOptions
 
 double expected_fits(size_t images, size_t variants, const ClassifierOptions& options) {
   if (variants == 1 && options.c.size() == 1) return 1;
-  const double trials = options.c.empty() ? static_cast<double>(variants) + kTypicalSteps
+  const double trials = options.c.empty() ? static_cast<double>(variants) * kTypicalSteps
                                           : static_cast<double>(variants * options.c.size());
   return 1 + (trials * static_cast<double>(folds_to_hold_out(images, options)) * kValidationCost);
 }
