@@ -118,7 +118,6 @@ BENCHMARK_CAPTURE(kmeans_round, split, split_patches, true)->Apply(configure);
 BENCHMARK_CAPTURE(kmeans_round, signed, signed_patches, false)->Apply(configure);
 BENCHMARK(images_on_two_threads)->Apply(configure);
 BENCHMARK(layer2_correlations)->Apply(configure);
-BENCHMARK_CAPTURE(pursuit, layer2_nomp20, second_layer, "nomp", 20)->Apply(configure);
 
 void write_npy(const fs::path& path, const Matrix& matrix) {
   NpyWriter writer(path, matrix.rows(), matrix.cols());

@@ -8,7 +8,7 @@ namespace nomp::detail {
 namespace {
 
 constexpr size_t kSamples = 400000;
-constexpr size_t kSignals = 16384;
+constexpr size_t kSignals = 8192;
 constexpr LayerOptions kSplit{.features = 3200, .split_input = true};
 constexpr LayerOptions kSigned{.features = 3200, .split_code = true};
 constexpr LayerOptions kSecond{.patch = 2, .features = 6400, .input_pool = 2};

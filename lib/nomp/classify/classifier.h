@@ -23,8 +23,8 @@ struct TrainingSet {
 };
 
 struct ClassifierOptions {
-  /// The values of C to choose from. Empty: the variants are compared at a first guess each, and the best climbs
-  /// through the powers of two until its validation accuracy stops rising.
+  /// The values of C to choose from. Empty: from a first guess, each variant that is not far behind climbs through
+  /// the powers of two until its validation accuracy stops rising.
   std::vector<double> c{};
   double power = 1;
   uint64_t seed = 1;

@@ -9,12 +9,12 @@
 namespace nomp::detail {
 namespace {
 
-constexpr double kDenseProduct = 1 / 40e9;
-constexpr double kSparseProduct = 1 / 20e9;
-constexpr double kScreenedProduct = 1 / 25e9;
-constexpr double kRound = 250e-9;
+constexpr double kDenseProduct = 1 / 32e9;
+constexpr double kSparseProduct = 1 / 16e9;
+constexpr double kScreenedProduct = 1 / 18e9;
+constexpr double kRound = 550e-9;
 constexpr double kTouch = 1e-9;
-constexpr double kSvmNonzero = 40e-9;
+constexpr double kSvmNonzero = 33e-9;
 
 /// The share of a higher layer's input that is not zero, as a multiple of `input_keep`.
 constexpr double kPoolingSpread = 2.1;
