@@ -35,7 +35,13 @@ def time_sklearn(atoms: Any, signals: Any, sparsity: int) -> float:
 
 
 def time_spams(spams: Any, atoms: Any, signals: Any, sparsity: int) -> float:
-    return microseconds_each(lambda: spams.omp(signals.T, atoms.T, L=sparsity, numThreads=1), len(signals))
+    def encode() -> None:
+        # Without both zeros, SPAMS can stop at once and return empty codes.
+        codes = spams.omp(signals.T, atoms.T, L=sparsity, eps=0.0, lambda1=0.0, numThreads=1)
+        if codes.nnz < 0.99 * sparsity * len(signals):
+            raise RuntimeError(f"SPAMS gave only {codes.nnz / len(signals):.1f} nonzeros a signal")
+
+    return microseconds_each(encode, len(signals))
 
 
 def main(folder: Path, report: Path) -> None:
