@@ -1,0 +1,64 @@
+# Written by nomp report. `gnuplot plot.gp` draws plot.svg and plot.pdf.
+set encoding utf8
+$paper0 << END
+400 71.3 0
+800 73.6 0
+1600 75.6 0
+2400 76.7 0
+3200 77.4 0
+4800 78.3 0
+END
+$paper1 << END
+400 68.8 0
+800 71.1 0
+1600 72.6 0
+2400 73.5 0
+3200 74.3 0
+4800 75.3 0
+END
+$paper2 << END
+400 71.4 0
+800 74 0
+1600 76 0
+2400 77 0
+3200 77.5 0
+4800 78.3 0
+END
+$paper3 << END
+400 69.8 0
+800 72.8 0
+1600 75.1 0
+2400 76 0
+3200 76.6 0
+4800 77.3 0
+END
+set title "Figure 4: one layer on CIFAR-10 by number of features, five-fold\ncross-validation"
+set border 3 lc rgb "#444444"
+set tics nomirror out
+set errorbars 0.6
+set margins screen 90.0/884, screen 590.0/884, screen 70.0/470, screen 390.0/470
+set key at graph 1.03, 1 left top Left reverse samplen 2 spacing 1.3
+set xrange [136:5064]
+set xlabel "features"
+set xtics ("400" 400, "800" 800, "1600" 1600, "2400" 2400, "3200" 3200, "4800" 4800)
+set yrange [68.23:78.87]
+set ylabel "accuracy, \045"
+set grid ytics lt 1 lc rgb "#e4e4e4"
+
+set terminal svg size 884,470 dynamic noenhanced font "Helvetica,13" background rgb "white"
+set output "plot.svg"
+plot $paper0 using 1:2 with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 notitle, \
+     keyentry with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 title "NOMP-20", \
+     $paper1 using 1:2 with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 notitle, \
+     keyentry with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 title "OMP-5", \
+     $paper2 using 1:2 with points lc rgb "#009E73" lw 1.2 pt 8 ps 1.25 notitle, \
+     keyentry with points lc rgb "#009E73" lw 1.2 pt 8 ps 1.25 title "Soft threshold", \
+     $paper3 using 1:2 with points lc rgb "#CC79A7" lw 1.2 pt 12 ps 1.25 notitle, \
+     keyentry with points lc rgb "#CC79A7" lw 1.2 pt 12 ps 1.25 title "Nonnegative soft threshold", \
+     keyentry with points lc rgb "#666666" pt 7 ps 0.7 title "filled: ours", \
+     keyentry with points lc rgb "#666666" lw 1.2 pt 6 ps 1.25 title "hollow: the paper\047s"
+
+set terminal pdfcairo size 884/96.0,470/96.0 noenhanced font "Helvetica,13" background rgb "white"
+set output "plot.pdf"
+replot
+unset output
