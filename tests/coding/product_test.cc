@@ -39,7 +39,7 @@ TEST_CASE("product: dense atoms agree with a plain product, whatever else is in 
 }
 
 TEST_CASE("product: so do sparse atoms, across the edges of their blocks") {
-  check_product(random_matrix(67, 140, 1), random_matrix(260, 140, 2, false, 0.1), true);
+  check_product(random_matrix(67, 140, 1), random_matrix(515, 140, 2, false, 0.1), true);
 }
 
 TEST_CASE("screen: its correlations stay within the bound that it states") {

@@ -16,8 +16,8 @@ namespace nomp::detail {
 class SparseProduct {
  public:
   static constexpr size_t kTile = 64;
-  static constexpr size_t kBlockDimensions = 128;
-  static constexpr size_t kBlockAtoms = 256;
+  static constexpr size_t kBlockDimensions = 96;
+  static constexpr size_t kBlockAtoms = 512;
   /// The atoms stream from memory once for each tile, and are asked for this many nonzeros early.
   static constexpr size_t kLookAhead = 256;
 
