@@ -126,8 +126,10 @@ class Scheduler {
              std::ranges::all_of(graph_[node].inputs, [&](size_t input) { return nodes_[input].done; });
     });
     std::ranges::stable_partition(ready, [&](size_t node) { return graph_[node].pass.empty(); });
-    while (!ready.empty() && has_room_for(form_job(graph_, ready.front(), ready, workshop_))) {
-      start(form_job(graph_, ready.front(), ready, workshop_));
+    while (!ready.empty()) {
+      const Job job = form_job(graph_, ready.front(), ready, workshop_);
+      if (!has_room_for(job)) break;
+      start(job);
       std::erase_if(ready, [&](size_t node) { return nodes_[node].taken; });
     }
   }
