@@ -1,10 +1,17 @@
 find_package(doctest REQUIRED)
 pkg_check_modules(nomp_tests_need REQUIRED IMPORTED_TARGET cpp-httplib libarchive libjpeg libpng)
 
+# LIBLINEAR is the SVM solvers' independent answer, and their yardstick.
+find_library(NOMP_LIBLINEAR_LIBRARY linear REQUIRED)
+find_path(NOMP_LIBLINEAR_INCLUDE linear.h PATH_SUFFIXES liblinear REQUIRED)
+add_library(nomp_liblinear OBJECT classify/liblinear.cc)
+target_include_directories(nomp_liblinear SYSTEM PUBLIC ${NOMP_LIBLINEAR_INCLUDE})
+target_link_libraries(nomp_liblinear PUBLIC nomp ${NOMP_LIBLINEAR_LIBRARY})
+
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cc support/*.cc fuzz/parsers.cc)
 add_executable(nomp_tests ${sources})
 target_include_directories(nomp_tests PRIVATE .)
-target_link_libraries(nomp_tests PRIVATE nomp doctest::doctest fmt::fmt PkgConfig::nomp_tests_need)
+target_link_libraries(nomp_tests PRIVATE nomp nomp_liblinear doctest::doctest fmt::fmt PkgConfig::nomp_tests_need)
 target_compile_definitions(nomp_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            NOMP_SOURCE="${PROJECT_SOURCE_DIR}" NOMP_PROGRAM="${PROJECT_BINARY_DIR}/nomp")
 # The library does the heavy work; optimising the tests' own code would cost more than it saves.
@@ -18,7 +25,8 @@ find_package(benchmark REQUIRED)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
 file(GLOB sources CONFIGURE_DEPENDS benchmarks/*.cc)
 add_executable(nomp_benchmarks ${sources})
-target_link_libraries(nomp_benchmarks PRIVATE nomp benchmark::benchmark fmt::fmt PkgConfig::openblas)
+target_include_directories(nomp_benchmarks PRIVATE .)
+target_link_libraries(nomp_benchmarks PRIVATE nomp nomp_liblinear benchmark::benchmark fmt::fmt PkgConfig::openblas)
 
 # These need a Slurm: tests/slurm/with-slurm build/nomp_slurm_tests
 file(GLOB sources CONFIGURE_DEPENDS slurm/*.cc support/*.cc)

@@ -28,19 +28,6 @@ if(NOMP_FUZZ)
   set_source_files_properties(${parsers} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
-# LIBLINEAR's dual solver shuffles with the global rand(), so concurrent fits would not be repeatable. Linking its
-# archive lets classify/liblinear.cc stand in for rand(). A shared LIBLINEAR leaves only the slower primal solver.
-find_library(NOMP_LIBLINEAR NAMES liblinear.a linear REQUIRED)
-find_path(NOMP_LIBLINEAR_INCLUDE linear.h PATH_SUFFIXES liblinear REQUIRED)
-target_include_directories(nomp SYSTEM PRIVATE ${NOMP_LIBLINEAR_INCLUDE})
-target_link_libraries(nomp PRIVATE ${NOMP_LIBLINEAR})
-if(NOMP_LIBLINEAR MATCHES "\\.a$")
-  find_package(BLAS REQUIRED)
-  target_link_libraries(nomp PRIVATE BLAS::BLAS)
-  target_link_options(nomp PRIVATE "LINKER:--wrap=rand,--wrap=stdout,--wrap=stderr,--exclude-libs,liblinear.a")
-  set_source_files_properties(classify/liblinear.cc PROPERTIES COMPILE_DEFINITIONS NOMP_OWN_RAND)
-endif()
-
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/datasets/catalogue.toml)
 file(READ ${PROJECT_SOURCE_DIR}/datasets/catalogue.toml catalogue)
 file(CONFIGURE OUTPUT catalogue.inc CONTENT "R\"toml(@catalogue@)toml\"\n" @ONLY)

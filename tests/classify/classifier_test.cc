@@ -1,12 +1,10 @@
 #include "nomp/classify/classifier.h"
 
-#include <cstdlib>
 #include <map>
-#include <mutex>
 
+#include "classify/svm_problems.h"
 #include "nomp/base/parallel.h"
 #include "nomp/base/vectors.h"
-#include "nomp/classify/liblinear.h"
 #include "nomp/classify/splits.h"
 #include "support/checks.h"
 #include "support/numbers.h"
@@ -16,15 +14,8 @@ namespace {
 
 constexpr size_t kClasses = 3;
 
-RowSource source_of(const Matrix& rows) {
-  return [sparse = to_sparse(rows)](const RowVisitor& visit) {
-    parallel_for(sparse.rows(), [&](size_t row) { visit(row, sparse.row(row)); });
-  };
-}
-
 std::vector<uint32_t> cycling_labels(size_t rows) {
   std::vector<uint32_t> labels(rows);
-  // The first row is not of class 0: LIBLINEAR numbers labels by first appearance.
   for (size_t row = 0; row < rows; ++row) labels[row] = (row + 1) % kClasses;
   return labels;
 }
@@ -56,36 +47,6 @@ double accuracy(const Classifier& classifier, const Matrix& rows) {
 }
 
 }  // namespace
-
-TEST_CASE("svm: scaling divides by the training maximum, and drops a feature never seen") {
-  const Scaling scaling = SvmRows(2, 3).fill(source_of({{2, 0, 0}, {8, 0, 1}}), 0.5, UINT64_MAX);
-  CHECK(scaling.apply(0, 2) == 0.5);
-  CHECK(scaling.apply(1, 5) == 0);
-  CHECK_MENTIONS(refusal<Error>([] { SvmRows(1, 1).fill(source_of({{1}}), 1, 40); }), "raise --memory");
-}
-
-TEST_CASE("svm: two opposite rows give the weights that calculus does") {
-  // With w = (a, −a, 0, 0) and no bias, the objective is a² + 2C (1 − a)², least at a = 2C / (1 + 2C).
-  SvmRows rows(2, 4);
-  rows.fill(source_of({{0, 1, 0, 0}, {1, 0, 0, 0}}), 1, UINT64_MAX);
-  const auto weights =
-      rows.fit(std::vector<size_t>{0, 1}, {-1, 1}, 0.5, SvmRows::Precision::kFull, Random(1, "test")).weights;
-  CHECK(largest_difference(weights, std::vector{0.5, -0.5, 0.0, 0.0, 0.0}) < 0.05);
-}
-
-TEST_CASE("svm: centred rows score as the same rows do unscaled, through the bias") {
-  const Matrix values = planted_rows(30, 1, 3, 1);
-  SvmRows rows(30, 20);
-  const Scaling scaling = rows.fill(source_of(values), 1, UINT64_MAX);
-  const Matrix weights = random_matrix(1, 21, 2);
-  double expected = rows.bias_of(weights.values());
-  for (uint32_t i = 0; i < 20; ++i) expected += weights(0, i) * scaling.apply(i, values(7, i));
-  CHECK(rows.score(7, weights.values()) == doctest::Approx(expected).epsilon(1e-5));
-  double total = 0;
-  for (size_t row = 0; row < 30; ++row)
-    total += rows.score(row, std::vector<float>{1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0});
-  CHECK(std::abs(total) < 1e-5);
-}
 
 TEST_CASE("classifier: picks the variant with the signal and learns it, from sparse or dense rows") {
   for (const double density : {0.3, 1.0}) {
@@ -125,25 +86,17 @@ TEST_CASE("classifier: validation rows are really held out, mirrored copies incl
   for (const Trial& trial : classifier.trials) CHECK(trial.accuracy < 0.5);
 }
 
-TEST_CASE("classifier: the same bits on any number of threads and from remembered fits, with rand() left alone") {
+TEST_CASE("classifier: the same bits on any number of threads and from remembered validations") {
   const TrainingSet training = training_of({planted_rows(200, 5, 1, 0.5)});
-  std::mutex mutex;
-  std::map<std::string, std::vector<float>> kept;
-  const ClassifierOptions keeping{.remember = [&](const std::string& name, const ClassifierOptions::Fit& fit) {
-    auto weights = fit();
-    const std::lock_guard lock(mutex);
-    return kept[name] = weights;
-  }};
-  std::srand(7);
-  const int next = std::rand();
-  std::srand(7);
-  Matrix alone;
-  with_threads(1, [&] { alone = train_classifier(training, keeping).weights; });
-  CHECK(std::rand() == next);
-  with_threads(8, [&] { CHECK(train_classifier(training, {}).weights == alone); });
-  CHECK(train_classifier(training, {.remember = [&](const std::string& name,
-                                                    const ClassifierOptions::Fit&) { return kept.at(name); }})
-            .weights == alone);
+  std::map<std::string, double> kept;
+  const ClassifierOptions keeping{
+      .remember = [&](const std::string& name, const auto& validation) { return kept[name] = validation(); }};
+  Classifier alone;
+  with_threads(1, [&] { alone = train_classifier(training, keeping); });
+  CHECK(kept.size() == alone.trials.size());
+  with_threads(8, [&] { CHECK(train_classifier(training, {}).weights == alone.weights); });
+  const ClassifierOptions recalling{.remember = [&](const std::string& name, const auto&) { return kept.at(name); }};
+  CHECK(train_classifier(training, recalling).weights == alone.weights);
 }
 
 TEST_CASE("classifier: with one image a class it claims no choice, and features that are all zero are refused") {

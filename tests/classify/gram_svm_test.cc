@@ -2,8 +2,8 @@
 
 #include <numeric>
 
+#include "classify/svm_problems.h"
 #include "nomp/base/parallel.h"
-#include "nomp/classify/liblinear.h"
 #include "support/checks.h"
 #include "support/numbers.h"
 
@@ -14,25 +14,6 @@ GramMatrix gram_of(const Matrix& rows) {
   return {rows.rows(), rows.cols(), [&](size_t row, size_t first, std::span<float> values) {
             std::ranges::copy(rows.row(row).subspan(first, values.size()), values.begin());
           }};
-}
-
-/// ½ ‖w‖² + C Σ max(0, 1 − y wᵀx)²
-double objective(const SvmRows& rows, std::span<const float> labels, double c, std::span<const float> weights) {
-  double total = std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0) / 2;
-  for (size_t row = 0; row < labels.size(); ++row) {
-    if (labels[row] != 0) total += c * std::pow(std::max(0.0F, 1 - (labels[row] * rows.score(row, weights))), 2);
-  }
-  return total;
-}
-
-/// One problem on all rows, and one without every fifth. Both follow the first feature, with a tenth flipped.
-Matrix two_problems(const Matrix& rows) {
-  Matrix labels(2, rows.rows());
-  for (size_t row = 0; row < rows.rows(); ++row) {
-    labels(0, row) = (rows(row, 0) > 0.5F) == (row % 10 != 3) ? 1 : -1;
-    labels(1, row) = row % 5 == 0 ? 0 : labels(0, row);
-  }
-  return labels;
 }
 
 TEST_CASE("gram matrix: its product is X (Xᵀv), across the edges of all its tiles") {
@@ -62,37 +43,16 @@ TEST_CASE("gram svm: two opposite rows give the coefficients that calculus does"
 TEST_CASE("gram svm: it reaches LIBLINEAR's objective and scores, on sparse and on centred rows, cold or warm") {
   for (const double density : {0.3, 1.0}) {
     const Matrix values = random_matrix(300, 240, 3, true, density);
-    const SparseMatrix sparse = to_sparse(values);
-    SvmRows rows(300, 240);
-    rows.fill(
-        [&](const RowVisitor& visit) {
-          for (size_t row = 0; row < sparse.rows(); ++row) visit(row, sparse.row(row));
-        },
-        1, UINT64_MAX);
+    const SvmRows rows = svm_rows_of(values);
     const GramMatrix gram = rows.gram_matrix();
     const Matrix labels = two_problems(values);
-    std::vector<size_t> kept;
-    std::vector<double> signs;
-    for (size_t row = 0; row < labels.cols(); ++row) {
-      if (labels(1, row) == 0) continue;
-      kept.push_back(row);
-      signs.push_back(labels(1, row));
-    }
     GramFit fit;
     for (const double c : {0.01, 0.1, 1.0}) {
       CAPTURE(density);
       CAPTURE(c);
-      fit = fit_by_gram(gram, labels, c, 1e-3, fit);
+      fit = fit_by_gram(gram, labels, c, 1e-4, fit);
       CHECK(fit.unconverged == 0);
-      const auto ours = rows.combine(fit.coefficients.row(1));
-      const auto theirs = rows.fit(kept, signs, c, SvmRows::Precision::kFull, Random(1, "test")).weights;
-      const double ratio = objective(rows, labels.row(1), c, ours) / objective(rows, labels.row(1), c, theirs);
-      CHECK(ratio <= 1.00001);
-      CHECK(ratio > 0.99);
-      for (size_t row = 0; row < labels.cols(); row += 5) {
-        CHECK(std::abs(fit.scores(1, row) - rows.score(row, ours)) < 1e-3);
-        CHECK(std::abs(fit.scores(1, row) - rows.score(row, theirs)) < 0.1);
-      }
+      check_optimal(rows, labels.row(1), c, rows.combine(fit.coefficients.row(1)), fit.scores.row(1));
     }
   }
 }

@@ -1,14 +1,14 @@
 #include "nomp/classify/classifier.h"
 
 #include <algorithm>
-#include <atomic>
+
 #include <map>
 #include <optional>
 
 #include "nomp/base/check.h"
 #include "nomp/base/parallel.h"
+#include "nomp/classify/dual_svm.h"
 #include "nomp/classify/gram_svm.h"
-#include "nomp/classify/liblinear.h"
 #include "nomp/classify/splits.h"
 
 namespace nomp::detail {
@@ -24,9 +24,9 @@ constexpr double kTypicalSteps = 3;
 /// A rough fit on four fifths of the rows, as a share of the final one.
 constexpr double kValidationCost = 0.4;
 
-/// In units of the margin. LIBLINEAR's two come to about 0.05 and 0.25.
-constexpr double kGramTolerance = 0.05;
-constexpr double kRoughGramTolerance = 0.25;
+/// In units of the margin. The first is about LIBLINEAR's default; choosing between settings needs less.
+constexpr double kTolerance = 0.05;
+constexpr double kRoughTolerance = 0.25;
 /// Those hold up to this C‖x‖².
 constexpr double kSoftMarginLimit = 10;
 
@@ -92,112 +92,91 @@ class Trainer {
     }
   }
 
-  /// One class against the rest, without the images of `fold`.
-  SvmRows::Fit fit(size_t label, std::optional<size_t> fold, double c) {
-    std::vector<size_t> rows;
-    std::vector<double> signs;
-    for (size_t row = 0; row < images_ * training_.copies; ++row) {
-      if (fold_of_[row % images_] == fold) continue;
-      rows.push_back(row);
-      signs.push_back(training_.labels[row % images_] == label ? 1 : -1);
-    }
-    return rows_.fit(rows, std::move(signs), c, fold ? SvmRows::Precision::kRough : SvmRows::Precision::kFull,
-                     Random(options_.seed, "svm", label));
+  void count_fits(double fits) {
+    fits_done_ += fits;
+    options_.progress(std::min(fits_done_ / expected_fits_, 0.99));
   }
 
-  void count_fit(double share) {
-    const double done = (fits_done_ += share / static_cast<double>(training_.classes));
-    options_.progress(std::min(done / expected_fits_, 0.99));
-  }
-
-  /// All classes without the images of each of `folds`: fold by fold, and class by class within that.
-  GramFit fit_together(const std::vector<std::optional<size_t>>& folds, double c, double tolerance,
-                       const GramFit& start = {}) {
-    Matrix labels(folds.size() * training_.classes, images_ * training_.copies);
-    for (size_t task = 0; task < labels.rows(); ++task) {
+  /// Each class against the rest, without the images of each of `folds`: fold by fold, and class by class within that.
+  Matrix problems(const std::vector<std::optional<size_t>>& folds) const {
+    Matrix labels(folds.size() * training_.classes, rows_.rows());
+    for (size_t problem = 0; problem < labels.rows(); ++problem) {
       for (size_t row = 0; row < labels.cols(); ++row) {
-        if (fold_of_[row % images_] == folds[task / training_.classes]) continue;
-        labels(task, row) = training_.labels[row % images_] == task % training_.classes ? 1 : -1;
+        if (fold_of_[row % images_] == folds[problem / training_.classes]) continue;
+        labels(problem, row) = training_.labels[row % images_] == problem % training_.classes ? 1 : -1;
       }
     }
+    return labels;
+  }
+
+  /// The larger C is, the smaller the slacks that decide the weights.
+  double tightened(double tolerance, double c) const {
+    return tolerance * std::min(1.0, kSoftMarginLimit / (c * rows_.mean_squared_length()));
+  }
+
+  const GramMatrix& gram() {
     if (!grams_.contains(*loaded_)) grams_.emplace(*loaded_, rows_.gram_matrix());
-    // The larger C is, the smaller the slacks that decide the weights.
-    const double finer = std::min(1.0, kSoftMarginLimit / (c * rows_.mean_squared_length()));
-    return fit_by_gram(grams_.at(*loaded_), labels, c, tolerance * finer, start);
+    return grams_.at(*loaded_);
   }
 
-  /// Images × classes, with scores for the images of the first `folds` folds from fits that left them out.
-  Matrix held_out_scores_by_gram(size_t folds, double c) {
-    std::vector<std::optional<size_t>> each;
-    each.reserve(folds);
-    for (size_t fold = 0; fold < folds; ++fold) each.emplace_back(fold);
-    GramFit& fits = last_fits_[*loaded_];
-    fits = fit_together(each, c, kRoughGramTolerance, fits);
-    Matrix scores(images_, training_.classes);
+  Matrix rough_scores(const Matrix& labels, double c) {
+    const double tolerance = tightened(kRoughTolerance, c);
+    if (!options_.by_gram) return fit_by_dual(rows_, labels, c, tolerance, options_.seed).scores;
+    GramFit& last = last_fits_[*loaded_];
+    last = fit_by_gram(gram(), labels, c, tolerance, last);
+    return last.scores;
+  }
+
+  double held_out_accuracy(double c) {
+    std::vector<std::optional<size_t>> folds(folds_to_hold_out(images_, options_));
+    for (size_t fold = 0; fold < folds.size(); ++fold) folds[fold] = fold;
+    const Matrix scores = rough_scores(problems(folds), c);
+    double right = 0;
+    double total = 0;
+    std::vector<float> of_image(training_.classes);
     for (size_t image = 0; image < images_; ++image) {
-      for (size_t label = 0; fold_of_[image] < folds && label < training_.classes; ++label)
-        scores(image, label) = fits.scores((fold_of_[image] * training_.classes) + label, image);
+      if (fold_of_[image] >= folds.size()) continue;
+      for (size_t label = 0; label < training_.classes; ++label)
+        of_image[label] = scores((fold_of_[image] * training_.classes) + label, image);
+      total += 1;
+      right += best_of(of_image) == training_.labels[image] ? 1 : 0;
     }
-    count_fit(kValidationCost * static_cast<double>(fits.scores.rows()));
-    return scores;
-  }
-
-  Matrix held_out_scores(size_t folds, double c) {
-    std::vector<std::vector<size_t>> held_out(kFolds);
-    for (size_t image = 0; image < images_; ++image) held_out[fold_of_[image]].push_back(image);
-
-    Matrix scores(images_, training_.classes);
-    parallel_for(folds * training_.classes, [&](size_t task) {
-      const size_t fold = task / training_.classes;
-      const size_t label = task % training_.classes;
-      const auto column = options_.remember(fmt::format("{}-{}-{}-{}", *loaded_, c, label, fold), [&] {
-        const std::vector<float> weights = fit(label, fold, c).weights;
-        std::vector<float> held;
-        for (const size_t image : held_out[fold]) held.push_back(rows_.score(image, weights));
-        return held;
-      });
-      for (size_t i = 0; i < column.size(); ++i) scores(held_out[fold][i], label) = column[i];
-      count_fit(kValidationCost);
-    });
-    return scores;
+    return right / total;
   }
 
   void validate(double c) {
-    const size_t folds = folds_to_hold_out(images_, options_);
-    const Matrix scores = options_.by_gram ? held_out_scores_by_gram(folds, c) : held_out_scores(folds, c);
-    double right = 0;
-    double total = 0;
-    for (size_t image = 0; image < images_; ++image) {
-      if (fold_of_[image] >= folds) continue;
-      total += 1;
-      right += best_of(scores.row(image)) == training_.labels[image] ? 1 : 0;
-    }
-    trials_.push_back({*loaded_, c, right / total});
+    const auto trial = [&] { return held_out_accuracy(c); };
+    // A fit from the Gram matrix is the start of the next, so none of them can be skipped.
+    trials_.push_back(
+        {*loaded_, c, options_.by_gram ? trial() : options_.remember(fmt::format("{}-{}", *loaded_, c), trial)});
+    count_fits(kValidationCost * static_cast<double>(folds_to_hold_out(images_, options_)));
   }
 
-  /// A checkpoint is a list of numbers, so whether the fit converged goes at its end.
-  SvmRows::Fit remembered_fit(size_t label, double c) {
-    std::vector<float> kept = options_.remember(fmt::format("{}-{}-{}", *loaded_, c, label), [&] {
-      SvmRows::Fit fresh = fit(label, std::nullopt, c);
-      fresh.weights.push_back(fresh.converged ? 1 : 0);
-      return fresh.weights;
+  /// A row of weights for each class, and the number of classes that stopped short.
+  std::pair<Matrix, size_t> final_weights(double c) {
+    const Matrix labels = problems({std::nullopt});
+    const double tolerance = tightened(kTolerance, c);
+    if (!options_.by_gram) {
+      DualFit fit = fit_by_dual(rows_, labels, c, tolerance, options_.seed);
+      return {std::move(fit.weights), fit.unconverged};
+    }
+    const GramFit fit = fit_by_gram(gram(), labels, c, tolerance);
+    Matrix weights(training_.classes, rows_.cols());
+    parallel_for(training_.classes, [&](size_t label) {
+      std::ranges::copy(rows_.combine(fit.coefficients.row(label)), weights.row(label).begin());
     });
-    return {{kept.begin(), kept.end() - 1}, kept.back() != 0};
+    return {std::move(weights), fit.unconverged};
   }
 
   Classifier fit_all(size_t variant, double c) {
     load(variant);
-    const GramFit by_gram = options_.by_gram ? fit_together({std::nullopt}, c, kGramTolerance) : GramFit();
-    std::atomic<size_t> unconverged = by_gram.unconverged;
-    Matrix weights(training_.features + 1, training_.classes);
-    parallel_for(training_.classes, [&](size_t label) {
-      const auto [column, converged] =
-          options_.by_gram ? SvmRows::Fit{rows_.combine(by_gram.coefficients.row(label))} : remembered_fit(label, c);
-      for (size_t i = 0; i < column.size(); ++i) weights(i, label) = column[i];
-      weights(training_.features, label) = rows_.bias_of(column);
-      if (!converged) ++unconverged;
-      count_fit(1);
-    });
+    const auto [by_class, unconverged] = final_weights(c);
+    Matrix weights(rows_.cols(), training_.classes);
+    for (size_t label = 0; label < training_.classes; ++label) {
+      for (size_t i = 0; i < training_.features; ++i) weights(i, label) = by_class(label, i);
+      weights(training_.features, label) = rows_.bias_of(by_class.row(label));
+    }
+    count_fits(1);
     return {variant, c, scaling_, std::move(weights), trials_, unconverged};
   }
 
@@ -213,7 +192,7 @@ class Trainer {
   std::map<size_t, GramFit> last_fits_;
   std::vector<Trial> trials_;
   double expected_fits_;
-  std::atomic<double> fits_done_ = 0;
+  double fits_done_ = 0;
 };
 
 }  // namespace

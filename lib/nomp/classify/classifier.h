@@ -32,14 +32,14 @@ struct ClassifierOptions {
   /// about half a point.
   size_t validation_rows = 2400;
   uint64_t most_bytes = UINT64_MAX;
-  /// Solve from the Gram matrix rather than by LIBLINEAR. It is the same problem, and sooner solved for few rows.
+  /// Solve from the Gram matrix rather than from the rows. It is the same problem, and sooner solved for few rows.
   bool by_gram = false;
 
-  /// Every binary fit by LIBLINEAR goes through this under a name of its own, so that a caller can keep them across a
-  /// restart.
-  using Fit = std::function<std::vector<float>()>;
-  std::function<std::vector<float>(const std::string& name, const Fit&)> remember =
-      [](const std::string&, const Fit& fit) { return fit(); };
+  /// Each validation on many rows goes through this under a name of its own, so that a caller can keep its accuracy
+  /// across a restart.
+  using Validation = std::function<double()>;
+  std::function<double(const std::string& name, const Validation&)> remember =
+      [](const std::string&, const Validation& validation) { return validation(); };
   /// Told a guess at the share of the work that is done.
   std::function<void(double)> progress = [](double) {};
 };

@@ -1,5 +1,5 @@
-// The SVM of liblinear.h, for few rows. LIBLINEAR reads all features of a row at every step, for each class, fold and
-// C anew. Here they are read once, into the Gram matrix, and all classes and folds share each pass over that.
+// The SVM of dual_svm.h, for few rows. That reads all features of a row at every step, for each fold and C anew. Here
+// they are read once, into the Gram matrix, and all classes and folds share each pass over it.
 #pragma once
 
 #include "nomp/classify/gram_matrix.h"

@@ -2,7 +2,7 @@
 
 #include "nomp/classify/classifier.h"
 #include "nomp/classify/gram_svm.h"
-#include "nomp/classify/liblinear.h"
+#include "nomp/classify/svm_rows.h"
 #include "nomp/stages/classifier_stage.h"
 #include "nomp/stages/features_stage.h"
 #include "nomp/stages/kinds.h"
@@ -45,7 +45,7 @@ Estimate estimate_classifier(const StackPlan& stack, bool for_weights) {
     features += static_cast<double>(pooled_features(stack, number - 1));
     if (cell.text(layer_prefix(number - 1) + "pooling") == "best" && !for_weights) variants = 2;
   }
-  if (row_nonzeros > SvmRows::kCentredAbove * features) row_nonzeros = features;
+  row_nonzeros = SvmRows::entries_per_row(row_nonzeros, features);
   const size_t images = training_images(cell, data);
   const auto rows = static_cast<double>(training_rows(stack));
   const double nonzeros = row_nonzeros * rows;
@@ -60,10 +60,11 @@ Estimate estimate_classifier(const StackPlan& stack, bool for_weights) {
                                                      (fits * gram_svm_seconds(rows, data.classes))
                                                : fits * svm_seconds(nonzeros, data.classes);
   // A Gram matrix for each variant, one more while it is laid out, and the solver's vectors for each class and fold.
-  const double gram_bytes = solves_by_gram(stack) ? rows * ((4 * rows * (matrices + 1)) + (400 * classes)) : 0;
+  const double solver_bytes =
+      rows * (solves_by_gram(stack) ? (4 * rows * (matrices + 1)) + (400 * classes) : 16 * classes);
   return {.seconds = reading + solving,
-          .memory = stack.memory(0) + gram_bytes + (nonzeros * SvmRows::kBytesPerNonzero) +
-                    (row_nonzeros * kShardImages * 8) + (features * classes * 4),
+          .memory = stack.memory(0) + solver_bytes + (rows * SvmRows::bytes_per_row(row_nonzeros, features)) +
+                    (row_nonzeros * kShardImages * 8) + (features * classes * 12),
           .disk = (for_weights ? features : static_cast<double>(data.test)) * classes * 4,
           .width = data.classes,
           .driven_by = "layer.N.features or data.train_per_class"};
@@ -77,11 +78,7 @@ std::vector<Key> add_classifier_stages(const StackPlan& stack) {
   Settings settings;
   settings.copy(cell, {"seed", "data.mirror", "protocol.folds", "protocol.labels_per_class", "classifier.c",
                        "classifier.power", "classifier.layers"});
-  if (solves_by_gram(stack)) {
-    settings.set("solver", "gram");
-  } else {
-    settings.set("liblinear", describe_liblinear());
-  }
+  settings.set("solver", solves_by_gram(stack) ? "gram" : "dual");
   settings.set("images.train", stack.data().fingerprints.at("train"));
   if (scores_test_set) settings.set("images.test", stack.data().fingerprints.at("test"));
   if (has_official_folds(cell)) settings.set("images.folds", stack.data().fingerprints.at("folds"));

@@ -116,11 +116,11 @@ ClassifierOptions options_of(const Work& work) {
           .power = settings.number("classifier.power"),
           .seed = settings.count("seed"),
           .most_bytes = work.memory_limit() - std::min(work.memory_limit(), static_cast<uint64_t>(kBaseMemory)),
-          .by_gram = settings.has("solver"),
+          .by_gram = settings.text("solver") == "gram",
           .remember =
-              [&](const std::string& name, const ClassifierOptions::Fit& fit) {
-                const std::string bytes = work.remember(name, [&] { return ByteWriter().put(fit()).take(); });
-                return ByteReader(bytes).get_vector<float>();
+              [&](const std::string& name, const ClassifierOptions::Validation& validation) {
+                const std::string bytes = work.remember(name, [&] { return ByteWriter().put(validation()).take(); });
+                return ByteReader(bytes).get<double>();
               },
           .progress = [&](double share) { work.report(share); }};
 }

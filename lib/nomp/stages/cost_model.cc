@@ -16,7 +16,7 @@ constexpr double kSparseProduct = 1 / 16e9;
 constexpr double kScreenedProduct = 1 / 18e9;
 constexpr double kRound = 550e-9;
 constexpr double kTouch = 1e-9;
-constexpr double kSvmNonzero = 33e-9;
+constexpr double kSvmNonzero = 5e-9;
 constexpr double kGramEntry = 4e-9;
 
 /// The share of a higher layer's input that is not zero, as a multiple of `input_keep`.

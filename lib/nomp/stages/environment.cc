@@ -9,7 +9,6 @@
 #include "nomp/base/machine.h"
 #include "nomp/base/parallel.h"
 #include "nomp/base/simd.h"
-#include "nomp/classify/liblinear.h"
 
 namespace nomp::detail {
 
@@ -20,7 +19,7 @@ Settings describe_environment() {
       .set("compiler", __VERSION__)
       .set("eigen", fmt::format("{}.{}.{}", EIGEN_WORLD_VERSION, EIGEN_MAJOR_VERSION, EIGEN_MINOR_VERSION))
       .set("highway", fmt::format("{}.{}.{}", HWY_MAJOR, HWY_MINOR, HWY_PATCH))
-      .set("liblinear", describe_liblinear())
+
       .set("tbb", TBB_runtime_version())
       .set("processor", processor_name())
       .set("instruction_set", instruction_set())

@@ -4,6 +4,7 @@
 
 #include "nomp/base/check.h"
 #include "nomp/base/text.h"
+#include "nomp/classify/dual_svm.h"
 #include "nomp/classify/gram_svm.h"
 #include "nomp/coding/encoder.h"
 #include "nomp/dictionary/learner.h"
@@ -27,7 +28,7 @@ std::vector<std::string> alone(Work& work) {
 constexpr std::array kStageKinds{
     StageKind{"whitening", 1, alone<run_whitening>},   StageKind{"dictionary", 1, alone<run_dictionary>},
     StageKind{"atoms", 1, alone<run_atoms>},           StageKind{"features", 1, run_features},
-    StageKind{"classifier", 1, alone<run_classifier>}, StageKind{"noise", 2, alone<run_noise>},
+    StageKind{"classifier", 2, alone<run_classifier>}, StageKind{"noise", 2, alone<run_noise>},
     StageKind{"rotation", 1, alone<run_rotation>},     StageKind{"coding", 2, alone<run_coding>},
     StageKind{"learning", 1, alone<run_learning>},     StageKind{"weights", 1, alone<run_weights>},
     StageKind{"theorem", 1, alone<run_theorem>},       StageKind{"recovery", 1, alone<run_recovery>},
@@ -39,7 +40,7 @@ const Settings& current_versions() {
     for (const auto& kind : kStageKinds) versions.set(fmt::format("stage.{}", kind.name), kind.version);
     for (const auto& kind : encoder_kinds()) versions.set(fmt::format("encoder.{}", kind.name), kind.version);
     for (const auto& kind : learner_kinds()) versions.set(fmt::format("dictionary.{}", kind.name), kind.version);
-    return versions.set("solver.gram", kGramSvmVersion);
+    return versions.set("solver.dual", kDualSvmVersion).set("solver.gram", kGramSvmVersion);
   }();
   return kVersions;
 }

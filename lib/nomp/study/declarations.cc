@@ -83,7 +83,7 @@ Declarations classification() {
       {"classifier.c",
        {Type::kNumbers, 1e-9, 1e6},
        unset("a search by factors of 2"),
-       "LIBLINEAR's C, or several to choose from on training rows.",
+       "The SVM's C, as LIBLINEAR has it, or several to choose from on training rows.",
        applies},
       {"classifier.power", number(0.01, 10), fixed(1.0), "Features are raised to this power after scaling to [0, 1].",
        applies},

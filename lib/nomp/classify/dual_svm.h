@@ -1,0 +1,32 @@
+// The L2-loss SVM over rows x with labels y = ±1:
+//
+//     min ½ ‖w‖² + C Σ max(0, 1 − y wᵀx)²
+//
+// by coordinate descent on its dual, as in LIBLINEAR (Hsieh and others, ICML 2008). The time goes to reading rows from
+// memory. LIBLINEAR reads 16 bytes a value for each class anew; here 4 or 8 serve several classes at once.
+#pragma once
+
+#include <cstdint>
+
+#include "nomp/classify/svm_rows.h"
+
+namespace nomp::detail {
+
+/// Raise it with any change that can move a score: cached classifiers and records then go stale.
+inline constexpr int kDualSvmVersion = 1;
+
+/// A row for each problem.
+struct DualFit {
+  Matrix weights;
+  /// wᵀx for each of the rows, also those that were left out.
+  Matrix scores;
+  /// The problems that stopped short of the tolerance.
+  size_t unconverged = 0;
+};
+
+/// Each row of `labels` is a problem: y = ±1, or 0 to leave a row out. It is solved until a whole pass meets no margin
+/// further than `tolerance` from what the optimality conditions ask of it. Its result does not depend on the other
+/// problems.
+DualFit fit_by_dual(const SvmRows& rows, const Matrix& labels, double c, double tolerance, uint64_t seed);
+
+}  // namespace nomp::detail

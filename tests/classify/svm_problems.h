@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cmath>
+#include <numeric>
+
+#include "classify/liblinear.h"
+#include "nomp/base/parallel.h"
+#include "nomp/base/vectors.h"
+#include "nomp/classify/svm_rows.h"
+#include "support/checks.h"
+#include "support/numbers.h"
+
+namespace nomp::detail {
+
+inline RowSource source_of(const Matrix& rows) {
+  return [sparse = to_sparse(rows)](const RowVisitor& visit) {
+    parallel_for(sparse.rows(), [&](size_t row) { visit(row, sparse.row(row)); });
+  };
+}
+
+inline SvmRows svm_rows_of(const Matrix& values) {
+  SvmRows rows(values.rows(), values.cols());
+  rows.fill(source_of(values), 1, UINT64_MAX);
+  return rows;
+}
+
+inline double score_of(SparseRow row, std::span<const float> weights) {
+  double total = 0;
+  for (size_t i = 0; i < row.size(); ++i) total += double{row.values[i]} * weights[row.indices[i]];
+  return total;
+}
+
+/// One problem on all rows, and one without every fifth. Both follow the first feature, with a tenth flipped.
+inline Matrix two_problems(const Matrix& rows) {
+  Matrix labels(2, rows.rows());
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    labels(0, row) = (rows(row, 0) > 0.5F) == (row % 10 != 3) ? 1 : -1;
+    labels(1, row) = row % 5 == 0 ? 0 : labels(0, row);
+  }
+  return labels;
+}
+
+/// ½ ‖w‖² + C Σ max(0, 1 − y wᵀx)²
+inline double objective(const SvmRows& rows, std::span<const float> labels, double c, std::span<const float> weights) {
+  double total = std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0) / 2;
+  for (size_t row = 0; row < labels.size(); ++row) {
+    if (labels[row] != 0) total += c * std::pow(std::max(0.0, 1 - (labels[row] * score_of(rows.row(row), weights))), 2);
+  }
+  return total;
+}
+
+/// The weights reach LIBLINEAR's objective, and `scores` are both theirs and LIBLINEAR's.
+inline void check_optimal(const SvmRows& rows, std::span<const float> labels, double c, std::span<const float> weights,
+                          std::span<const float> scores) {
+  const auto theirs = Liblinear(rows).weights(labels, c, 1e-4);
+  CHECK(objective(rows, labels, c, weights) == doctest::Approx(objective(rows, labels, c, theirs)).epsilon(1e-5));
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    CHECK(std::abs(scores[row] - score_of(rows.row(row), weights)) < 1e-3);
+    CHECK(std::abs(scores[row] - score_of(rows.row(row), theirs)) < 0.01);
+  }
+}
+
+}  // namespace nomp::detail
