@@ -4,6 +4,7 @@
 #include <array>
 
 #include "nomp/base/buffer.h"
+#include "nomp/base/transpose.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "nomp/coding/sparse_product.cc"
@@ -16,42 +17,34 @@ namespace nomp::detail::HWY_NAMESPACE {
 namespace {
 
 constexpr size_t kTile = SparseProduct::kTile;
-
-/// to(c, r) = from(r, c), in strips that stay in the L1 cache.
-void transpose(const float* from, size_t from_stride, size_t rows, size_t cols, float* to, size_t to_stride) {
-  constexpr size_t kStrip = 16;
-  for (size_t first = 0; first < cols; first += kStrip) {
-    const size_t last = std::min(cols, first + kStrip);
-    for (size_t r = 0; r < rows; ++r) {
-      for (size_t c = first; c < last; ++c) to[(c * to_stride) + r] = from[(r * from_stride) + c];
-    }
-  }
-}
+constexpr size_t kCacheLine = 16;
 
 HWY_INLINE void add_run(const uint16_t* offsets, const float* weights, size_t size, const float* tile, float* sums) {
   constexpr size_t kVectors = 8;
   constexpr size_t kStep = kLanes<float>;
   const Tag<float> tag;
-  for (size_t i = 0; i < size; i += 16) {
-    __builtin_prefetch(offsets + i + SparseProduct::kLookAhead);
-    __builtin_prefetch(weights + i + SparseProduct::kLookAhead);
-  }
+  __builtin_prefetch(offsets + SparseProduct::kLookAhead);
+  __builtin_prefetch(weights + SparseProduct::kLookAhead);
   for (size_t column = 0; column < kTile; column += kVectors * kStep) {
+    // Starting from zero lets the work begin while the sums are still on their way from the L2 cache.
     std::array<Vector<float>, kVectors> sum;
-    for (size_t v = 0; v < kVectors; ++v) sum[v] = hn::Load(tag, sums + column + (v * kStep));
+    for (size_t v = 0; v < kVectors; ++v) sum[v] = hn::Zero(tag);
     for (size_t i = 0; i < size; ++i) {
       const float* row = tile + offsets[i] + column;
       const auto weight = broadcast(weights[i]);
       for (size_t v = 0; v < kVectors; ++v) sum[v] = multiply_add(weight, hn::Load(tag, row + (v * kStep)), sum[v]);
     }
-    for (size_t v = 0; v < kVectors; ++v) hn::Store(sum[v], tag, sums + column + (v * kStep));
+    for (size_t v = 0; v < kVectors; ++v) {
+      float* total = sums + column + (v * kStep);
+      hn::Store(hn::Add(sum[v], hn::Load(tag, total)), tag, total);
+    }
   }
 }
 
 void multiply_tile(const SparseProduct::Blocks& blocks, const Matrix& signals, size_t first, Matrix& out) {
   thread_local Buffer<float> kept_tile;
   thread_local Buffer<float> kept_sums(SparseProduct::kBlockAtoms * kTile);
-  kept_tile.make_room(signals.cols() * kTile);
+  kept_tile.make_room((signals.cols() * kTile) + (SparseProduct::kBlockAtoms * kCacheLine));
   float* tile = kept_tile.data();
   float* sums = kept_sums.data();
   const size_t count = std::min(kTile, signals.rows() - first);
@@ -65,7 +58,9 @@ void multiply_tile(const SparseProduct::Blocks& blocks, const Matrix& signals, s
     const size_t atoms = std::min(SparseProduct::kBlockAtoms, out.cols() - atom);
     std::fill_n(sums, atoms * kTile, 0.0F);
     for (size_t dimension = 0; dimension < signals.cols(); dimension += SparseProduct::kBlockDimensions) {
-      for (const auto* end = run + *run_count++; run < end; ++run) {
+      const float* next_block = tile + (std::min(signals.cols(), dimension + SparseProduct::kBlockDimensions) * kTile);
+      for (const auto* end = run + *run_count++; run < end; ++run, next_block += kCacheLine) {
+        __builtin_prefetch(next_block, 0, 2);
         const size_t size = run->size;
         add_run(offsets, weights, size, tile + (dimension * kTile), sums + (run->atom * kTile));
         offsets += size;

@@ -9,7 +9,7 @@
 namespace nomp::detail {
 
 /// Sparse atoms laid out for the product with a batch of signals. The batch is transposed, so that each nonzero of
-/// an atom is one multiply-add over a whole tile of signals. Each result is summed in order of dimension, whatever
+/// an atom is one multiply-add over a whole tile of signals. Each result is summed in the same order, whatever
 /// else is in the batch.
 ///
 /// The atoms are cut into blocks: a block's dimensions of the tile stay in the L1 cache, and its atoms' sums in L2.
