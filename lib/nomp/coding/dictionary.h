@@ -45,6 +45,7 @@ class Batch {
   }
   const Matrix& signals() const { return signals_; }
   const Matrix& correlations();
+  bool is_correlated() const { return correlated_; }
 
  private:
   const Dictionary* dictionary_;

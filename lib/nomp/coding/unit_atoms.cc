@@ -77,8 +77,8 @@ float UnitAtoms::sparse_product(uint32_t taken, uint32_t other) const {
 
 void UnitAtoms::screen_batch(Batch& batch, std::span<const double> inverse_norms, int16_t* rows) const {
   const Matrix& signals = batch.signals();
-  // Sparse atoms come from a stack, whose fields have unit length and whose next layer needs the same correlations.
-  if (is_sparse()) {
+  // Sparse atoms come from a stack, whose fields have unit length. Its next layer may have asked for DᵀX already.
+  if (is_sparse() || batch.is_correlated()) {
     for (size_t s = 0; s < signals.rows(); ++s)
       screen_row(batch.correlations().row(s), inverse_norms[s], rows + (s * padded_size_), nullptr);
     return;

@@ -57,12 +57,12 @@ Maps Stack::run(Maps maps, size_t depth, std::span<const Tap> taps, std::span<Re
     for (size_t first = 0; first < positions; first += Batch::kSize) {
       const size_t count = std::min(Batch::kSize, positions - first);
       cut_signals(layer, maps, sizes[layer].output, first, count, batch.refill());
+      for (size_t i = 0; next && i < count; ++i) next->put(first + i, batch.correlations().row(i));
       for (size_t t = 0; t < taps.size(); ++t) {
         if (taps[t].layer != layer) continue;
         poolers[t].seek(first);
         taps[t].encoder->encode(batch, poolers[t]);
       }
-      for (size_t i = 0; next && i < count; ++i) next->put(first + i, batch.correlations().row(i));
     }
     if (next) maps = next->finish();
   }
