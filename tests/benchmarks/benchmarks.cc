@@ -7,10 +7,12 @@
 #include <algorithm>
 #include <functional>
 
+#include "classify/liblinear.h"
 #include "nomp/base/machine.h"
 #include "nomp/base/npy.h"
 #include "nomp/base/parallel.h"
 #include "nomp/base/simd.h"
+#include "nomp/classify/dual_svm.h"
 #include "nomp/dictionary/learner.h"
 #include "workloads.h"
 
@@ -99,19 +101,47 @@ void kmeans_round(benchmark::State& state, const Workload& (*make)(), bool nonne
       "time/sgemm");
 }
 
-void images_on_two_threads(benchmark::State& state) {
-  constexpr size_t kImages = 100;
+constexpr double kC = 1.0 / 256;
+
+void fit_classes() {
+  constexpr double kLikeLiblinear = 0.05;
+  benchmark::DoNotOptimize(fit_by_dual(pooled_features().rows, pooled_features().labels, kC, kLikeLiblinear, 1));
+}
+
+void svm(benchmark::State& state) {
+  const Matrix& labels = pooled_features().labels;
+  Liblinear liblinear(pooled_features().rows);
+  const Task theirs = [&] {
+    for (size_t label = 0; label < labels.rows(); ++label)
+      benchmark::DoNotOptimize(liblinear.weights(labels.row(label), kC, Liblinear::kDefaultTolerance));
+  };
+  compare(state, labels.cols(), fit_classes, theirs, "speed/liblinear");
+}
+
+void compare_threads(benchmark::State& state, size_t items, const Task& work) {
+  compare(state, items, [&] { with_threads(static_cast<size_t>(state.range(0)), work); }, work, "speed/one_thread");
+}
+
+void images_on_threads(benchmark::State& state) {
+  const size_t images = 4 * Stack::kGroup * static_cast<size_t>(state.range(0));
   const std::vector<Tap> taps{{0, make_encoder(first_layer().dictionary(0), {}), {2}}};
-  const Task encode = [&] {
-    parallel_blocks(kImages, Stack::kGroup, [&](size_t first, size_t count) {
+  compare_threads(state, images, [&] {
+    parallel_blocks(images, Stack::kGroup, [&](size_t first, size_t count) {
       benchmark::DoNotOptimize(first_layer().features(read_images(benchmark_images(), first, count, false), taps));
     });
-  };
-  compare(state, kImages, [&] { with_threads(2, encode); }, encode, "speed/one_thread");
+  });
 }
+
+void svm_on_threads(benchmark::State& state) { compare_threads(state, pooled_features().labels.cols(), fit_classes); }
 
 void configure(benchmark::internal::Benchmark* benchmark) {
   benchmark->UseManualTime()->Iterations(9)->Unit(benchmark::kMillisecond);
+}
+
+void configure_threads(benchmark::internal::Benchmark* benchmark) {
+  configure(benchmark);
+  for (size_t threads = 2; threads <= std::max<size_t>(2, thread_count()); threads *= 2)
+    benchmark->Arg(static_cast<int64_t>(threads));
 }
 
 BENCHMARK_CAPTURE(pursuit, nomp20, split_patches, "nomp", 20)->Apply(configure);
@@ -124,7 +154,9 @@ BENCHMARK_CAPTURE(solver, smooth_l1, signed_patches, "smooth-l1")->Apply(configu
 BENCHMARK_CAPTURE(solver, log, signed_patches, "log")->Apply(configure);
 BENCHMARK_CAPTURE(kmeans_round, split, split_patches, true)->Apply(configure);
 BENCHMARK_CAPTURE(kmeans_round, signed, signed_patches, false)->Apply(configure);
-BENCHMARK(images_on_two_threads)->Apply(configure);
+BENCHMARK(svm)->Apply(configure);
+BENCHMARK(images_on_threads)->Apply(configure_threads);
+BENCHMARK(svm_on_threads)->Apply(configure_threads);
 BENCHMARK(layer2_correlations)->Apply(configure);
 
 void write_for_yardsticks(const fs::path& folder) {

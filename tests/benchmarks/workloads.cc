@@ -1,6 +1,7 @@
 #include "workloads.h"
 
 #include "nomp/base/machine.h"
+#include "nomp/base/parallel.h"
 #include "nomp/data/dataset.h"
 #include "nomp/dictionary/learner.h"
 
@@ -19,15 +20,33 @@ const Preprocessor& preprocessor() {
   return kFitted;
 }
 
-std::vector<Dictionary> first_dictionary() {
+std::vector<Dictionary> first_dictionary(const Workload& workload = split_patches()) {
   std::vector<Dictionary> dictionaries;
-  dictionaries.emplace_back(split_patches().dictionary.atoms());
+  dictionaries.emplace_back(workload.dictionary.atoms());
   return dictionaries;
 }
 
 Workload learn_workload(const Stack& stack, const LearnerOptions& options, size_t samples, size_t signals) {
   Workload workload{Dictionary(learn(stack.sample_inputs(benchmark_images(), 1, 0, samples), options).atoms), {}};
   unpack(stack.sample_inputs(benchmark_images(), 2, 0, signals), 0, signals, workload.signals);
+  return workload;
+}
+
+SvmWorkload encode_images(size_t images) {
+  constexpr size_t kClasses = 10;
+  const Stack stack(preprocessor(), {kSigned}, first_dictionary(signed_patches()));
+  const std::vector<Tap> taps{{0, make_encoder(stack.dictionary(0), {.encoder = "omp"}), {2}}};
+  std::vector<SparseMatrix> each(images);
+  parallel_for(images, [&](size_t image) {
+    each[image].append(stack.features(read_images(benchmark_images(), image, 1, false), taps)[0].maxima.values());
+  });
+  SvmWorkload workload{SvmRows(images, count_regions({2}) * kSigned.features), Matrix(kClasses, images)};
+  workload.rows.fill(
+      [&](const RowVisitor& visit) { parallel_for(images, [&](size_t i) { visit(i, each[i].row(0)); }); }, 1,
+      UINT64_MAX);
+  for (size_t label = 0; label < kClasses; ++label) {
+    for (size_t i = 0; i < images; ++i) workload.labels(label, i) = benchmark_images().labels()[i] == label ? 1 : -1;
+  }
   return workload;
 }
 
@@ -63,6 +82,11 @@ const Workload& second_layer() {
 const Stack& first_layer() {
   static const Stack kStack(preprocessor(), {kSplit}, first_dictionary());
   return kStack;
+}
+
+const SvmWorkload& pooled_features() {
+  static const SvmWorkload kWork = encode_images(std::min<size_t>(5000, benchmark_images().size()));
+  return kWork;
 }
 
 }  // namespace nomp::detail

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "nomp/classify/svm_rows.h"
 #include "nomp/network/stack.h"
 
 namespace nomp::detail {
@@ -23,5 +24,14 @@ const Workload& signed_patches();
 const Workload& second_layer();
 /// The first layer with the atoms of split_patches().
 const Stack& first_layer();
+
+struct SvmWorkload {
+  SvmRows rows;
+  /// A row for each class against the rest.
+  Matrix labels;
+};
+
+/// The max-pooled OMP-5 features of 5000 images.
+const SvmWorkload& pooled_features();
 
 }  // namespace nomp::detail
