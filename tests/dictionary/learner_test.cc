@@ -39,6 +39,14 @@ TEST_CASE("kmeans: a round replaces each atom by the correlation-weighted sum of
   CHECK(learned.objective.at(0) == doctest::Approx(2.0 / 3));
 }
 
+TEST_CASE("unit-kmeans: a signal counts by its cosine with the atom, whatever its length") {
+  const Vectors signals(Matrix{{400, 300}, {-1, 0}, {0, 0}, {0, 5}});
+  const Learned learned = learn(signals, {.method = "unit-kmeans", .atoms = 2, .rounds = 1},
+                                {.resume_from = Learned{Vectors(Matrix{{1, 0}, {0, 1}})}});
+  CHECK(largest_difference(learned.atoms.dense().values(), unit_rows({{1.64F, 0.48F}, {0, 1}}).values()) < 1e-6);
+  CHECK(learned.objective.at(0) == doctest::Approx(0.36 / 4));
+}
+
 TEST_CASE("kmeans: an atom that no signal chose is seeded anew") {
   const Vectors signals(Matrix{{1, 0, 0}, {0, 1, 0}});
   const Learned learned =

@@ -135,6 +135,22 @@ Learned run_rounds(const Signals& signals, const LearnerOptions& options, const 
   return state;
 }
 
+class UnitSignals final : public SignalSource {
+ public:
+  explicit UnitSignals(const SignalSource& signals) : signals_(signals) {}
+
+  size_t rows() const override { return signals_.rows(); }
+  size_t cols() const override { return signals_.cols(); }
+  Matrix read(size_t first, size_t count) const override {
+    Matrix block = signals_.read(first, count);
+    for (size_t row = 0; row < block.rows(); ++row) normalize(block.row(row));
+    return block;
+  }
+
+ private:
+  const SignalSource& signals_;
+};
+
 }  // namespace
 
 Learned kmeans(const Vectors& signals, const LearnerOptions& options, const LearnerHooks& hooks) {
@@ -143,6 +159,10 @@ Learned kmeans(const Vectors& signals, const LearnerOptions& options, const Lear
 
 Learned kmeans(const SignalSource& signals, const LearnerOptions& options, const LearnerHooks& hooks) {
   return run_rounds(signals, options, hooks);
+}
+
+Learned unit_kmeans(const SignalSource& signals, const LearnerOptions& options, const LearnerHooks& hooks) {
+  return kmeans(UnitSignals(signals), options, hooks);
 }
 
 }  // namespace nomp::detail
