@@ -36,6 +36,19 @@ TEST_CASE_FIXTURE(Lab, "experiments: mirror images, a pyramid, a power and each 
   CHECK(scores.size() == 11);
 }
 
+TEST_CASE_FIXTURE(Lab, "experiments: rows that share a pass, or their codes, get what each would alone") {
+  write_spec(R"(row = [
+  { label = "Plain" },
+  { label = "Finer", layer.1.grid = 3 },
+  { label = "Sparser", layer.1 = { grid = 3, sparsity = 1 } },
+])");
+  run();
+  const auto together = payloads();
+  forget();
+  for (const char* row : {"Sparser", "Finer", "Plain"}) run({"--row", row});
+  CHECK(payloads() == together);
+}
+
 TEST_CASE_FIXTURE(Lab, "experiments: CIFAR-100 has a hundred classes") {
   write_cifar100(path() / "datasets", 3, 1);
   write_spec("data.name = 'cifar100'\nlayer.1.pooling = 'mean'");

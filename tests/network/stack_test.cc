@@ -199,6 +199,27 @@ TEST_CASE("stack: an image's features have the same bits alone as among others")
     CHECK(largest_difference(alone[tap].means.row(0), together[tap].means.row(2)) == 0);
 }
 
+TEST_CASE("stack: taps that share an encoder run it once, and get what each would alone") {
+  struct Counting final : Encoder {
+    void encode(Batch& batch, CodeSink& sink) const override {
+      signals += batch.signals().rows();
+      inner->encode(batch, sink);
+    }
+    std::unique_ptr<Encoder> inner;
+    mutable size_t signals = 0;
+  };
+  const Maps images = read_images(noise_images(2, kImage), 0, 2, false);
+  const Stack stack = TwoLayers(false, Pooling::kMax).stack();
+  const auto shared = std::make_shared<Counting>();
+  shared->inner = make_encoder(stack.dictionary(0), {});
+  const std::vector<Tap> taps{
+      {0, shared, {2}}, {0, make_encoder(stack.dictionary(0), {.sparsity = 1}), {2}}, {0, shared, {1, 3}}};
+  const auto together = stack.features(images, taps);
+  CHECK(shared->signals == 2 * 9 * 8);
+  for (size_t tap = 0; tap < taps.size(); ++tap)
+    CHECK(together[tap].means == stack.features(images, {&taps[tap], 1})[0].means);
+}
+
 TEST_CASE("pooling: a sparse signed code is split by sign, and three positions fall into regions of two and one") {
   RegionPooler pooler(1, {3, 3, 4}, {2}, true);
   const SparseMatrix codes = to_sparse({{2, -4}, {6, 0}, {0, 3}});

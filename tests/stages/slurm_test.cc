@@ -67,6 +67,16 @@ TEST_CASE_FIXTURE(Plan, "slurm: a shared pass is one task, which waits for the d
   CHECK(all[2].after == Indices{0, 1});
 }
 
+TEST_CASE_FIXTURE(Plan, "jobs: a pass is paid for once, and so is the work that its stages share") {
+  for (const char* codes : {"nomp", "omp", "nomp"}) {
+    graph.add({.stage = {.kind = "features", .settings = Settings().set("number", graph.size())},
+               .estimate = {.seconds = 10, .pass_seconds = 1},
+               .pass = {"shard"},
+               .shared_work = codes});
+  }
+  CHECK(form_job(graph, 0, {1, 2}, workshop).estimate.seconds == 21);
+}
+
 TEST_CASE_FIXTURE(Plan, "slurm: too many tasks for one array fill another") {
   std::vector<Key> shards(kMostTasksPerArray + 1);
   std::ranges::generate(shards, [&] { return add("features"); });

@@ -23,6 +23,31 @@ Maps cut_fields(const ImageSet& images, const LayerSizes& top, uint64_t seed, si
   return fields;
 }
 
+/// Hands one encoder's codes to the poolers of all its taps.
+struct Outlet final : CodeSink {
+  explicit Outlet(const Encoder* source) : encoder(source) {}
+
+  void put(size_t row, SparseRow code) override {
+    for (RegionPooler* pooler : poolers) pooler->put(row, code);
+  }
+  void put(size_t row, std::span<const float> code) override {
+    for (RegionPooler* pooler : poolers) pooler->put(row, code);
+  }
+
+  const Encoder* encoder;
+  std::vector<RegionPooler*> poolers;
+};
+
+std::vector<Outlet> outlets_of(size_t layer, std::span<const Tap> taps, std::span<RegionPooler> poolers) {
+  std::vector<Outlet> outlets;
+  for (size_t t = 0; t < taps.size(); ++t) {
+    if (taps[t].layer != layer) continue;
+    const auto known = std::ranges::find(outlets, taps[t].encoder.get(), &Outlet::encoder);
+    (known == outlets.end() ? outlets.emplace_back(taps[t].encoder.get()) : *known).poolers.push_back(&poolers[t]);
+  }
+  return outlets;
+}
+
 }  // namespace
 
 Stack::Stack(Preprocessor preprocessor, std::vector<LayerOptions> layers, std::vector<Dictionary> dictionaries)
@@ -53,16 +78,14 @@ Maps Stack::run(Maps maps, size_t depth, std::span<const Tap> taps, std::span<Re
     if (layer + 1 < layers_.size())
       next.emplace(maps.count(), sizes[layer], layers_[layer].split_code, layers_[layer + 1]);
     Batch batch(dictionary(layer));
+    std::vector<Outlet> outlets = outlets_of(layer, taps, poolers);
     const size_t positions = maps.count() * sizes[layer].output.positions();
     for (size_t first = 0; first < positions; first += Batch::kSize) {
       const size_t count = std::min(Batch::kSize, positions - first);
       cut_signals(layer, maps, sizes[layer].output, first, count, batch.refill());
       for (size_t i = 0; next && i < count; ++i) next->put(first + i, batch.correlations().row(i));
-      for (size_t t = 0; t < taps.size(); ++t) {
-        if (taps[t].layer != layer) continue;
-        poolers[t].seek(first);
-        taps[t].encoder->encode(batch, poolers[t]);
-      }
+      for (RegionPooler& pooler : poolers) pooler.seek(first);
+      for (Outlet& outlet : outlets) outlet.encoder->encode(batch, outlet);
     }
     if (next) maps = next->finish();
   }

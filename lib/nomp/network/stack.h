@@ -9,7 +9,7 @@
 
 namespace nomp::detail {
 
-/// A place where features leave the stack for a classifier.
+/// A place where features leave the stack for a classifier. Taps with the same encoder share its work.
 struct Tap {
   /// Counted from 0.
   size_t layer;

@@ -75,8 +75,9 @@ Job form_job(const Graph& graph, size_t lead, const std::vector<size_t>& others,
     if (node == lead || !share_a_pass(*longest, graph[node].pass)) continue;
     if (job.estimate.memory + more.memory > static_cast<double>(workshop.memory_limit)) continue;
     if (job.estimate.disk + more.disk > kShareOfCachePerJob * static_cast<double>(workshop.cache.limit())) continue;
+    const auto shares_work = [&](size_t member) { return graph[member].shared_work == graph[node].shared_work; };
+    if (std::ranges::none_of(job.nodes, shares_work)) job.estimate.seconds += more.seconds;
     job.nodes.push_back(node);
-    job.estimate.seconds += more.seconds;
     job.estimate.pass_seconds = std::max(job.estimate.pass_seconds, more.pass_seconds);
     job.estimate.memory += more.memory;
     job.estimate.disk += more.disk;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 
 #include "nomp/base/parallel.h"
 #include "nomp/stages/feature_shard.h"
@@ -14,6 +15,13 @@ namespace {
 
 size_t regions_of(const StackPlan& stack, size_t layer) {
   return count_regions(stack.cell().counts(layer_prefix(layer) + "grid"));
+}
+
+/// Equal for the stages of a pass that differ only in their grids.
+std::string name_of_codes(const Stage& stage) {
+  Settings settings = stage.settings;
+  settings.erase("grid");
+  return settings.to_toml();
 }
 
 Estimate estimate_shard(const StackPlan& stack, size_t layer, size_t count) {
@@ -73,6 +81,7 @@ std::vector<Key> add_features_stages(const StackPlan& stack, size_t layer, std::
         fmt::format("{} {} {} {} {}", inputs[1], split, stack.data().fingerprints.text(split), first, mirrored));
     for (size_t i = 0; i <= layer; ++i)
       node.pass.push_back(inputs[i + 1] + node.stage.settings.under(layer_prefix(i)).to_toml());
+    node.shared_work = name_of_codes(node.stage);
     keys.push_back(stack.graph().add(std::move(node)));
   }
   return keys;
@@ -83,10 +92,12 @@ std::vector<std::string> run_features(Work& work) {
   const Stack stack =
       load_stack(work, *std::ranges::max_element(stages, {}, [](const Stage& stage) { return stage.inputs.size(); }));
   std::vector<Tap> taps;
+  std::map<std::string, std::shared_ptr<const Encoder>> encoders;
   for (const Stage& stage : stages) {
     const size_t layer = to_layers(stage.settings).size() - 1;
-    taps.push_back({layer, make_encoder(stack.dictionary(layer), to_encode_options(stage.settings)),
-                    stage.settings.counts("grid")});
+    auto& encoder = encoders[name_of_codes(stage)];
+    if (!encoder) encoder = make_encoder(stack.dictionary(layer), to_encode_options(stage.settings));
+    taps.push_back({layer, encoder, stage.settings.counts("grid")});
   }
 
   const ImageSet& images = images_of(work);

@@ -51,6 +51,8 @@ struct Node {
   /// What a pass over images goes through, step by step. Stages run in one pass if theirs all start the longest.
   /// Empty for a stage that runs alone.
   std::vector<std::string> pass{};
+  /// Stages of one pass that agree in this do the work of their `seconds` once between them.
+  std::string shared_work{};
 
   /// Filled in by the graph.
   Key key{};
