@@ -19,7 +19,7 @@ $dot5 << END
 14.023928 65.52 14.023928 14.023928 64.89438 66.14562
 END
 $dot6 << END
-6.8191273 63.5 6.8191273 6.8191273 63.191779 63.808221
+6.8191273 63.54 6.8191273 6.8191273 63.210455 63.869545
 END
 $dot7 << END
 3.8305366 63.62 3.8305366 3.8305366 63.023008 64.216992
@@ -48,7 +48,7 @@ set arrow from graph 0.8986,0.6863 to graph 0.8680,0.6863 nohead lw 1.2 dt (3,3)
 set label "Lasso" at graph 0.8767,0.6406 right font ",12" tc rgb "#CC79A7" front
 set label "Lasso, sparse coding" at graph 0.8678,0.7953 right font ",12" tc rgb "#E69F00" front
 set label "Nonnegative lasso" at graph 0.6926,0.4901 left font ",12" tc rgb "#56B4E9" front
-set label "Soft threshold" at graph 0.4352,0.1757 left font ",12" tc rgb "#000000" front
+set label "Soft threshold" at graph 0.4352,0.1819 left font ",12" tc rgb "#000000" front
 set label "Hard threshold" at graph 0.2294,0.1943 left font ",12" tc rgb "#E69F00" front
 set label "Autoencoder" at graph 0.4645,0.4185 right font ",12" tc rgb "#009E73" front
 

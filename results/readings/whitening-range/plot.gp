@@ -1,16 +1,16 @@
 # Written by nomp report. `gnuplot plot.gp` draws plot.svg and plot.pdf.
 set encoding utf8
 $bars0 << END
-0 68.76 0.18502252
-1 69.296667 0.2596365
-2 69.39 0.072111026
-3 68.733333 0.26672916
+0 68.52 0.4095119
+1 69.32 0.26576932
+2 69.41 0.07
+3 68.643333 0.23024142
 END
 $ours0 << END
-0 68.76 0.18502252
-1 69.296667 0.2596365
-2 69.39 0.072111026
-3 68.733333 0.26672916
+0 68.52 0.4095119
+1 69.32 0.26576932
+2 69.41 0.07
+3 68.643333 0.23024142
 END
 set title "The whitening\047s \316\265 over a wide range, at a reduced size\n(reduced: sampled data or overridden settings)"
 set border 3 lc rgb "#444444"
@@ -22,7 +22,7 @@ set object rectangle from graph 0, first 1-0.5 to graph 1, first 1+0.5 behind fc
 set object rectangle from graph 0, first 3-0.5 to graph 1, first 3+0.5 behind fc rgb "#f4f4f4" fs solid noborder
 set yrange [4-0.5:-0.5]
 set ytics scale 0 ("\316\265 = 0.1" 0, "\316\265 = 0.3" 1, "\316\265 = 1" 2, "\316\265 = 3" 3)
-set xrange [68.401222:69.621685]
+set xrange [68.021971:69.674286]
 set xlabel "accuracy, \045"
 set grid xtics lt 1 lc rgb "#e4e4e4"
 

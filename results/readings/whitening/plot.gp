@@ -1,20 +1,20 @@
 # Written by nomp report. `gnuplot plot.gp` draws plot.svg and plot.pdf.
 set encoding utf8
 $bars0 << END
--0.2 76.584 0.14732956
-0.8 76.928 0.17738095
+-0.2 76.576 0.14451989
+0.8 76.916 0.17223821
 END
 $ours0 << END
--0.2 76.584 0.14732956
-0.8 76.928 0.17738095
+-0.2 76.576 0.14451989
+0.8 76.916 0.17223821
 END
 $bars1 << END
-0.2 76.368 0.150446
-1.2 76.492 0.093455872
+0.2 76.366 0.15519665
+1.2 76.49 0.096384646
 END
 $ours1 << END
-0.2 76.368 0.150446
-1.2 76.492 0.093455872
+0.2 76.366 0.15519665
+1.2 76.49 0.096384646
 END
 set title "The whitening\047s \316\265 at the paper\047s size, by cross-validation"
 set border 3 lc rgb "#444444"
@@ -25,7 +25,7 @@ set key at graph 1.03, 1 left top Left reverse samplen 2 spacing 1.3
 set object rectangle from graph 0, first 1-0.5 to graph 1, first 1+0.5 behind fc rgb "#f4f4f4" fs solid noborder
 set yrange [2-0.5:-0.5]
 set ytics scale 0 ("\316\265 = 0.1" 0, "\316\265 = 0.3" 1)
-set xrange [76.164284:77.158651]
+set xrange [76.158157:77.140884]
 set xlabel "accuracy, \045"
 set grid xtics lt 1 lc rgb "#e4e4e4"
 
