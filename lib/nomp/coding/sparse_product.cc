@@ -41,6 +41,25 @@ HWY_INLINE void add_run(const uint16_t* offsets, const float* weights, size_t si
   }
 }
 
+/// How far the product has read through the blocks.
+struct Cursor {
+  const SparseProduct::Run* run;
+  const uint16_t* offsets;
+  const float* weights;
+};
+
+// Inlined, GCC spends a register on each vector's address within a row, and spills the rest.
+HWY_NOINLINE Cursor add_block(Cursor at, size_t runs, const float* tile, const float* next_tile, float* sums) {
+  for (const auto* end = at.run + runs; at.run < end; ++at.run, next_tile += kCacheLine) {
+    __builtin_prefetch(next_tile, 0, 2);
+    const size_t size = at.run->size;
+    add_run(at.offsets, at.weights, size, tile, sums + (at.run->atom * kTile));
+    at.offsets += size;
+    at.weights += size;
+  }
+  return at;
+}
+
 void multiply_tile(const SparseProduct::Blocks& blocks, const Matrix& signals, size_t first, Matrix& out) {
   thread_local Buffer<float> kept_tile;
   thread_local Buffer<float> kept_sums(SparseProduct::kBlockAtoms * kTile);
@@ -51,21 +70,13 @@ void multiply_tile(const SparseProduct::Blocks& blocks, const Matrix& signals, s
   transpose(signals.row(first).data(), signals.cols(), count, signals.cols(), tile, kTile);
 
   const uint16_t* run_count = blocks.run_counts.data();
-  const SparseProduct::Run* run = blocks.runs.data();
-  const uint16_t* offsets = blocks.offsets.data();
-  const float* weights = blocks.weights.data();
+  Cursor at{blocks.runs.data(), blocks.offsets.data(), blocks.weights.data()};
   for (size_t atom = 0; atom < out.cols(); atom += SparseProduct::kBlockAtoms) {
     const size_t atoms = std::min(SparseProduct::kBlockAtoms, out.cols() - atom);
     std::fill_n(sums, atoms * kTile, 0.0F);
     for (size_t dimension = 0; dimension < signals.cols(); dimension += SparseProduct::kBlockDimensions) {
-      const float* next_block = tile + (std::min(signals.cols(), dimension + SparseProduct::kBlockDimensions) * kTile);
-      for (const auto* end = run + *run_count++; run < end; ++run, next_block += kCacheLine) {
-        __builtin_prefetch(next_block, 0, 2);
-        const size_t size = run->size;
-        add_run(offsets, weights, size, tile + (dimension * kTile), sums + (run->atom * kTile));
-        offsets += size;
-        weights += size;
-      }
+      const size_t next = std::min(signals.cols(), dimension + SparseProduct::kBlockDimensions);
+      at = add_block(at, *run_count++, tile + (dimension * kTile), tile + (next * kTile), sums);
     }
     transpose(sums, kTile, atoms, count, &out(first, atom), out.cols());
   }
