@@ -12,7 +12,8 @@ namespace nomp::detail {
 namespace {
 
 constexpr double kDenseProduct = 1 / 32e9;
-constexpr double kSparseProduct = 1 / 16e9;
+constexpr double kSparseProduct = 1 / 22e9;
+constexpr double kGramProduct = 1 / 16e9;
 constexpr double kScreenedProduct = 1 / 18e9;
 constexpr double kRound = 550e-9;
 constexpr double kTouch = 1e-9;
@@ -80,7 +81,7 @@ double svm_seconds(double nonzeros, size_t classes) { return nonzeros * static_c
 double gram_svm_seconds(double rows, size_t classes) { return rows * rows * static_cast<double>(classes) * kGramEntry; }
 
 double gram_seconds(double rows, double row_nonzeros, double features) {
-  return rows * rows / 2 * (row_nonzeros + (features / 10)) * kSparseProduct;
+  return rows * rows / 2 * (row_nonzeros + (features / 10)) * kGramProduct;
 }
 
 }  // namespace nomp::detail
