@@ -1,5 +1,19 @@
 # Written by nomp report. `gnuplot plot.gp` draws plot.svg and plot.pdf.
 set encoding utf8
+$bars0 << END
+50 55.811 0.18637149
+100 61.066 0.13671706
+200 65.145 0.13565684
+400 68.687 0.18580187
+1000 72.593 0.084879653
+END
+$ours0 << END
+50 55.811 0.18637149
+100 61.066 0.13671706
+200 65.145 0.13565684
+400 68.687 0.18580187
+1000 72.593 0.084879653
+END
 $paper0 << END
 50 54.8 0.8
 100 60.4 0.5
@@ -44,8 +58,10 @@ set grid ytics lt 1 lc rgb "#e4e4e4"
 
 set terminal svg size 972,450 dynamic noenhanced font "Helvetica,13" background rgb "white"
 set output "plot.svg"
-plot $paper0 using 1:2 with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 notitle, \
-     keyentry with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 title "NOMP-20", \
+plot $bars0 using 1:2:3 with yerrorbars lc rgb "#0072B2" pt -1 notitle, \
+     $ours0 using 1:2 with linespoints lc rgb "#0072B2" lw 2 pt 7 ps 0.7 notitle, \
+     $paper0 using 1:2 with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 notitle, \
+     keyentry with linespoints lc rgb "#0072B2" lw 2 pt 7 ps 0.7 title "NOMP-20", \
      $quoted2 using 1:2 with linespoints lc rgb "#009E73" lw 1.2 dt 2 pt 8 ps 0.9 notitle, \
      keyentry with linespoints lc rgb "#009E73" lw 1.2 dt 2 pt 8 ps 0.9 title "Spike-and-slab (quoted)", \
      $quoted3 using 1:2 with linespoints lc rgb "#CC79A7" lw 1.2 dt 2 pt 12 ps 0.9 notitle, \
