@@ -1,7 +1,6 @@
 #include "nomp/classify/classifier.h"
 
 #include <algorithm>
-
 #include <map>
 #include <optional>
 

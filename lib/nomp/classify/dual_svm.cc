@@ -17,7 +17,7 @@
 namespace nomp::detail {
 namespace {
 
-/// A usual problem takes about ten.
+/// As in LIBLINEAR.
 constexpr size_t kMostPasses = 1000;
 
 /// Up to kTeam consecutive problems, which visit the rows together.

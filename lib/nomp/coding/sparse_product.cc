@@ -63,6 +63,7 @@ HWY_NOINLINE Cursor add_block(Cursor at, size_t runs, const float* tile, const f
 void multiply_tile(const SparseProduct::Blocks& blocks, const Matrix& signals, size_t first, Matrix& out) {
   thread_local Buffer<float> kept_tile;
   thread_local Buffer<float> kept_sums(SparseProduct::kBlockAtoms * kTile);
+  // The last block prefetches a line for each of its runs, beyond the tile.
   kept_tile.make_room((signals.cols() * kTile) + (SparseProduct::kBlockAtoms * kCacheLine));
   float* tile = kept_tile.data();
   float* sums = kept_sums.data();

@@ -19,7 +19,6 @@ Settings describe_environment() {
       .set("compiler", __VERSION__)
       .set("eigen", fmt::format("{}.{}.{}", EIGEN_WORLD_VERSION, EIGEN_MAJOR_VERSION, EIGEN_MINOR_VERSION))
       .set("highway", fmt::format("{}.{}.{}", HWY_MAJOR, HWY_MINOR, HWY_PATCH))
-
       .set("tbb", TBB_runtime_version())
       .set("processor", processor_name())
       .set("instruction_set", instruction_set())
