@@ -36,6 +36,18 @@ TEST_CASE_FIXTURE(Lab, "experiments: mirror images, a pyramid, a power and each 
   CHECK(scores.size() == 11);
 }
 
+TEST_CASE_FIXTURE(Lab, "experiments: a validation split is the first fold of the cross-validation that follows it") {
+  const auto values = [&] {
+    return load_results(path() / "out/spec").cells[0].record.value().details.numbers("values");
+  };
+  write_spec("protocol = { folds = 3, scored_folds = 1 }");
+  CHECK(computed_by().at("classifier") == 1);
+  const std::vector<double> split = values();
+  write_spec("protocol.folds = 3");
+  CHECK(computed_by() == Counts{{"classifier", 2}});
+  CHECK(split == std::vector{values().at(0)});
+}
+
 TEST_CASE_FIXTURE(Lab, "experiments: rows that share a pass, or their codes, get what each would alone") {
   write_spec(R"(row = [
   { label = "Plain" },

@@ -23,6 +23,7 @@ TEST_CASE_FIXTURE(Lab, "refusals: a spec that does not fit its data leaves nothi
       {"protocol.labels_per_class = 11", {"spec.toml:2: protocol.labels_per_class is 11", "has only 10 images"}},
       {"protocol = { folds = 2, labels_per_class = 6 }", {"has only 5 images"}},
       {"protocol.folds = 11", {"spec.toml:2: protocol.folds is 11", "has only 10 training images"}},
+      {"protocol = { folds = 3, scored_folds = 4 }", {"protocol.scored_folds is 4", "only 3 folds"}},
       {"protocol.folds = 'official'", {"cifar10 has no folds of its own"}},
       {"data.train_per_class = 11", {"spec.toml:2: data.train_per_class is 11, but this copy has only 10"}},
       {"kind = 'theorem'\ntheorem.prime = 4", {"spec.toml:3: theorem.prime is 4, but must be a prime number"}}};

@@ -62,8 +62,13 @@ TEST_CASE("noise: equal methods are told apart about one time in twenty, and une
     record.settings.set("protocol.folds", 5);
     return record;
   };
-  for (const double share :
-       {alarms(few_repeats), alarms(one_test_set), alarms(repeats_on_one_test_set), alarms(folds)}) {
+  const auto one_of_the_folds = [](Random& random, int) {
+    Record record = record_of({accuracy_on(100, 0.7, random)}, 100);
+    record.settings.set("protocol.folds", 5).set("protocol.scored_folds", 1);
+    return record;
+  };
+  for (const double share : {alarms(few_repeats), alarms(one_test_set), alarms(repeats_on_one_test_set), alarms(folds),
+                             alarms(one_of_the_folds)}) {
     CHECK(share > 0.01);
     CHECK(share < 0.07);
   }

@@ -36,7 +36,9 @@ std::optional<Variance> variance_of(const Record& record) {
   const Settings& settings = record.settings;
   if (settings.has("protocol.folds") && !std::holds_alternative<std::string>(settings.at("protocol.folds"))) {
     // Each fold scores other images, so their draw is in the spread already, unless the folds agree by luck.
-    const double floor = binomial_variance(record.value, images * settings.number("protocol.folds"));
+    const double folds =
+        settings.number(settings.has("protocol.scored_folds") ? "protocol.scored_folds" : "protocol.folds");
+    const double floor = binomial_variance(record.value, images * folds);
     return repeats > floor ? of_repeats : Variance{floor};
   }
   // All repeats score the same images, so their spread says nothing of how typical those are.

@@ -95,8 +95,10 @@ std::vector<Key> add_classifier_stages(const StackPlan& stack) {
 
   const Estimate estimate = estimate_classifier(stack, false);
   const size_t repeats = cell.has("protocol.repeats") ? cell.count("protocol.repeats") : 1;
+  const size_t folds =
+      cell.has("protocol.scored_folds") ? cell.count("protocol.scored_folds") : count_folds(cell, stack.data().outline);
   std::vector<Key> keys;
-  for (size_t fold = 0; fold < count_folds(cell, stack.data().outline); ++fold) {
+  for (size_t fold = 0; fold < folds; ++fold) {
     for (size_t repeat = 0; repeat < repeats; ++repeat) {
       keys.push_back(
           stack.graph().add({.stage = make_stage("classifier", settings.set("fold", fold).set("repeat", repeat), inputs,

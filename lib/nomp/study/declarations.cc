@@ -93,6 +93,11 @@ Declarations classification() {
        "Stratified cross-validation on the training set; or training on each of the data set's own folds and scoring "
        "its test set.",
        applies},
+      {"protocol.scored_folds",
+       count(1, 1000),
+       unset("all"),
+       "Only the first so many folds are held out in turn. 1 is a plain validation split.",
+       {"with folds", [](const Scope& scope) { return scope.cell.has("protocol.folds"); }}},
       {"protocol.labels_per_class", count(1), unset("all"),
        "The SVM sees only so many labels of each class. Dictionaries still learn from all images.", applies},
       {"protocol.repeats",

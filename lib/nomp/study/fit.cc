@@ -79,16 +79,21 @@ void require_stack_fits(const Settings& cell, Shape image) {
 
 void require_protocol_fits(const Settings& cell, const DataFacts& data) {
   size_t available = data.smallest_class;
+  size_t folds = data.outline.folds;
   if (cell.has("protocol.folds") && std::holds_alternative<std::string>(cell.at("protocol.folds"))) {
     require(data.outline.folds > 0, "protocol.folds",
             "is \"official\", but {} has no folds of its own, or only a sample of it is used",
             cell.text(cell.has("data.path") ? "data.path" : "data.name"));
     available = data.smallest_class_in_fold;
   } else if (cell.has("protocol.folds")) {
-    const size_t folds = cell.count("protocol.folds");
+    folds = cell.count("protocol.folds");
     require(folds <= available, "protocol.folds", "is {}, but the smallest class has only {} training images", folds,
             available);
     available -= divide_up(available, folds);
+  }
+  if (cell.has("protocol.scored_folds")) {
+    require(cell.count("protocol.scored_folds") <= folds, "protocol.scored_folds", "is {}, but there are only {} folds",
+            cell.count("protocol.scored_folds"), folds);
   }
   if (!cell.has("protocol.labels_per_class")) return;
   require(cell.count("protocol.labels_per_class") <= available, "protocol.labels_per_class",
