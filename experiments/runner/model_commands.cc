@@ -107,7 +107,7 @@ Exit features(const PredictArguments& arguments) {
 
   const size_t width = stack.classifier.scaling.inverse_maxima.size();
   NpyWriter rows(out, pictures.size(), width);
-  compute_features(stack, model.intake.shape(), pictures.source(), memory_size(), progress,
+  compute_features(stack, model.intake, pictures.source(), memory_size(), progress,
                    [&](const Matrix& block) { rows.append(block); });
   std::string csv = "row,path\n";
   for (size_t i = 0; i < pictures.size(); ++i) csv += fmt::format("{},{}\n", i, path_field(pictures.name(i)));

@@ -13,6 +13,8 @@ TEST_CASE_FIXTURE(Lab, "experiments: mirror images, a pyramid, a power and each 
   write_spec(R"(row = [
   { label = "Plain" },
   { label = "Mirror", data.mirror = true },
+  { label = "Averaged", data.mirror = "average" },
+  { label = "Averaged folds", data.mirror = "average", protocol.folds = 2 },
   { label = "Pyramid", layer.1.grid = [1, 2, 3] },
   { label = "Power", classifier.power = 0.5 },
   { label = "Folds", protocol.folds = 3 },
@@ -28,12 +30,12 @@ TEST_CASE_FIXTURE(Lab, "experiments: mirror images, a pyramid, a power and each 
     CHECK(record.spread.has_value() == (record.n > 1));
     repeats.push_back(record.n);
   }
-  CHECK(repeats == std::vector<size_t>{1, 1, 1, 1, 3, 4});
+  CHECK(repeats == std::vector<size_t>{1, 1, 1, 2, 1, 1, 3, 4});
   std::set<std::string> scores;
   for (const auto& [key, payload] : payloads()) {
     if (kind_of(key) == "classifier") scores.insert(payload);
   }
-  CHECK(scores.size() == 11);
+  CHECK(scores.size() == 14);
 }
 
 TEST_CASE_FIXTURE(Lab, "experiments: a validation split is the first fold of the cross-validation that follows it") {

@@ -89,7 +89,7 @@ void parse_and_predict(std::string_view bytes) {
 
 std::vector<std::string> model_examples() {
   const std::string file = read_file(fs::path(NOMP_SOURCE) / "tests/fixtures/model-1/stripes.model");
-  return {file, std::string(unseal_model(file))};
+  return {file, std::string(unseal_model(to_bytes(parse_model(file))).bytes)};
 }
 
 void read_payload(char kind, std::string_view payload) {

@@ -7,5 +7,7 @@ namespace nomp::detail {
 /// What a real run wrote. It stands for users' models, so it is never written again: a new format gets a folder of its
 /// own.
 inline const fs::path kModelFixture = fs::path(NOMP_SOURCE) / "tests/fixtures/model-1";
+/// Format 2, with `data.mirror = "average"`. Its expected scores are for the same pictures.
+inline const fs::path kAveragingModelFixture = fs::path(NOMP_SOURCE) / "tests/fixtures/model-2";
 
 }  // namespace nomp::detail

@@ -24,7 +24,7 @@ void predict_noise(const Model& model) {
   with_threads(1, [&] { decide(score_images(model, noise, size_t{4} << 20, silent)); });
 }
 
-TEST_CASE("model file: format 1 gives back its parts, and is written as it was") {
+TEST_CASE("model file: format 1 gives back its parts") {
   const Model model = parse_model(fixture_bytes());
   CHECK(model.class_names == std::vector<std::string>{"across", "down", "zigzag, é"});
   CHECK(model.intake.shape() == Shape{12, 12, 3});
@@ -36,7 +36,16 @@ TEST_CASE("model file: format 1 gives back its parts, and is written as it was")
   CHECK(layers[0].readout.value().encoder.sparsity == 2);
   CHECK(layers[1].readout.value().encoder.penalty == 0.05);
   CHECK(layers[1].atoms.is_sparse());
-  CHECK(to_bytes(model) == fixture_bytes());
+  CHECK(!model.intake.averages_mirror);
+  // Format 2 only adds that flag.
+  CHECK(to_bytes(model).size() == fixture_bytes().size() + sizeof(uint64_t));
+}
+
+TEST_CASE("model file: format 2 is written as it was") {
+  const std::string bytes = read_file(kAveragingModelFixture / "stripes.model");
+  const Model model = parse_model(bytes);
+  CHECK(model.intake.averages_mirror);
+  CHECK(to_bytes(model) == bytes);
 }
 
 TEST_CASE("model file: gains are kept, and so is a layer that the SVM does not see") {
@@ -70,11 +79,11 @@ TEST_CASE("model file: each kind of damage is named") {
   for (const size_t at : {size_t{12}, size_t{24}, whole.size() / 2, whole.size() - 1})
     CHECK_MENTIONS(refusal_of(changed(at, 1)), "m is damaged: its checksum");
 
-  std::string newer = changed(12, 3);
+  std::string newer = changed(12, 2);
   CHECK_MENTIONS(refusal_of(newer), "unless the file is damaged");
   newer.resize(newer.size() - sizeof(Digest));
   newer += bytes_of(sha256(newer));
-  CHECK(refusal_of(newer) == "m has format 2, but this nomp reads only up to 1: use a newer one");
+  CHECK(refusal_of(newer) == "m has format 3, but this nomp reads only up to 2: use a newer one");
 }
 
 TEST_CASE("model file: parts that do not fit together are refused under a right checksum") {
@@ -118,7 +127,7 @@ TEST_CASE("model file: whatever byte is changed and sealed, the model is refused
   Model small = parse_model(fixture_bytes());
   small.stacks.resize(1);
   small.provenance.clear();
-  const std::string contents(unseal_model(to_bytes(small)));
+  const std::string contents(unseal_model(to_bytes(small)).bytes);
   size_t refused = 0;
   size_t predicted = 0;
   for (size_t at = 0; at < contents.size(); ++at) {

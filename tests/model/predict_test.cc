@@ -23,7 +23,11 @@ struct Desk : Sandbox {
   }
 };
 
-TEST_CASE_FIXTURE(Desk, "predict: a model of format 1 still gives its labels and scores") {
+TEST_CASE_FIXTURE(Desk, "predict: a model of each format still gives its labels and scores") {
+  SUBCASE("format 1") {}
+  SUBCASE("format 2") {
+    fs::copy(kAveragingModelFixture, path(), fs::copy_options::overwrite_existing | fs::copy_options::recursive);
+  }
   const Words expected = split(read("expected.csv"), '\n');
   const Words lines = split(nomp({"predict", "stripes.model", "pictures", "more.npy"}).out, '\n');
   REQUIRE(lines.size() == expected.size());

@@ -49,6 +49,9 @@ TEST_CASE_FIXTURE(ModelLab, "train: a model gives the scores of its run, bit for
         "depth = 2\nclassifier = { layers = [2], power = 0.7 }\ndata.mirror = true\n"
         "layer.2 = { encoder = \"omp\", grid = [1, 2], pooling = \"mean\" }\n";
   }
+  SUBCASE("sparse rows averaged with those of the mirror images") {
+    spec = "depth = 2\ndata.mirror = \"average\"\nlayer.1 = { features = 128, sparsity = 1 }\n";
+  }
   SUBCASE("sparse rows from twin atoms, on resized images") {
     spec =
         "data.size = 20\nlayer.1 = { features = 128, sparsity = 1, exact = true, learn_on = \"signed\", pooling = "
@@ -80,6 +83,34 @@ TEST_CASE_FIXTURE(ModelLab, "train: a model gives the scores of its run, bit for
     REQUIRE(scores.size() == stacks);
     CHECK(std::ranges::is_permutation(scores, measured));
   }
+}
+
+TEST_CASE_FIXTURE(ModelLab, "train: averaged features are the mean of a picture's and its mirror image's") {
+  write_spec("data.mirror = 'average'\nlayer.1 = { features = 128, sparsity = 1 }");
+  train();
+  Model model = read_model(path() / "m.model");
+  const ImageSet images = load_dataset({.name = "cifar10"}, path() / "datasets").test;
+  std::vector<float> picture(images.shape().size());
+  images.read(0, picture);
+  const ImageSource picture_and_mirror{2, [&](size_t mirrored, std::span<float> pixels) {
+                                         for (size_t i = 0; i < pixels.size(); ++i) {
+                                           const size_t x = i / 3 % 32;
+                                           pixels[i] = picture[mirrored == 1 ? i - (3 * x) + (3 * (31 - x)) : i];
+                                         }
+                                       }};
+  const auto features = [&] {
+    Matrix rows;
+    Progress silent;
+    compute_features(model.stacks[0], model.intake, picture_and_mirror, UINT64_MAX, silent,
+                     [&](const Matrix& block) { rows = block; });
+    return rows;
+  };
+  const Matrix averaged = features();
+  model.intake.averages_mirror = false;
+  const Matrix plain = features();
+  CHECK(!std::ranges::equal(plain.row(0), plain.row(1)));
+  CHECK(std::ranges::equal(averaged.row(0), averaged.row(1)));
+  for (size_t i = 0; i < plain.cols(); ++i) CHECK(averaged(0, i) == doctest::Approx((plain(0, i) + plain(1, i)) / 2));
 }
 
 TEST_CASE_FIXTURE(ModelLab, "train: a model of one's own folder needs neither the folder nor the cache") {

@@ -52,6 +52,22 @@ SparseMatrix concatenate(std::vector<SparseMatrix> parts, size_t cols) {
   return whole;
 }
 
+SparseMatrix mean_of_rows(SparseRow a, SparseRow b) {
+  SparseMatrix mean;
+  mean.indices.reserve(a.size() + b.size());
+  mean.values.reserve(a.size() + b.size());
+  for (size_t i = 0, j = 0; i < a.size() || j < b.size();) {
+    const uint32_t in_a = i < a.size() ? a.indices[i] : UINT32_MAX;
+    const uint32_t in_b = j < b.size() ? b.indices[j] : UINT32_MAX;
+    const float of_a = in_a <= in_b ? a.values[i++] : 0;
+    const float of_b = in_b <= in_a ? b.values[j++] : 0;
+    mean.indices.push_back(std::min(in_a, in_b));
+    mean.values.push_back((of_a + of_b) / 2);
+  }
+  mean.starts.push_back(mean.indices.size());
+  return mean;
+}
+
 void unpack(const Matrix& rows, size_t first, size_t count, Matrix& out) {
   out.reshape(count, rows.cols());
   std::ranges::copy(rows.values().subspan(first * rows.cols(), count * rows.cols()), out.values().begin());

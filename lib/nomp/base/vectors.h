@@ -39,6 +39,9 @@ class Vectors {
 /// The rows of all parts. Each is freed once it is copied, so the whole takes little more memory than they did.
 SparseMatrix concatenate(std::vector<SparseMatrix> parts, size_t cols);
 
+/// A matrix of one row, (a + b) / 2. Its number of columns is left unset.
+SparseMatrix mean_of_rows(SparseRow a, SparseRow b);
+
 /// Copies rows [first, first + count) into a dense matrix.
 void unpack(const Matrix& rows, size_t first, size_t count, Matrix& out);
 void unpack(const Vectors& rows, size_t first, size_t count, Matrix& out);

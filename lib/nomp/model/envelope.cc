@@ -24,7 +24,7 @@ std::string seal_model(std::string_view contents) {
   return bytes += bytes_of(sha256(bytes));
 }
 
-std::string_view unseal_model(std::string_view bytes, std::string_view name) {
+ModelContents unseal_model(std::string_view bytes, std::string_view name) {
   if (bytes.empty()) refuse("{} is empty, not a model", name);
   if (!kModelMark.starts_with(bytes.substr(0, kModelMark.size()))) {
     if (bytes.starts_with(kModelMark.substr(0, kModelMark.find('\r'))))
@@ -44,7 +44,7 @@ std::string_view unseal_model(std::string_view bytes, std::string_view name) {
   if (size > present) refuse("{} is cut off: its contents have {} of their {} bytes", name, present, size);
   if (size < present) refuse("{} is damaged: it is longer than it should be, by {} bytes", name, present - size);
   if (format == 0 || !has_right_checksum(bytes)) refuse("{} is damaged: its checksum does not match", name);
-  return bytes.substr(kHeaderSize, size);
+  return {format, bytes.substr(kHeaderSize, size)};
 }
 
 }  // namespace nomp::detail

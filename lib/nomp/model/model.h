@@ -21,6 +21,8 @@ struct Intake {
   Fit fit = Fit::kCrop;
   /// Those are then resized to this side without rounding, as `data.size` does to a published set. 0: they are not.
   size_t side = 0;
+  /// A picture's features are the mean of its own and its mirror image's.
+  bool averages_mirror = false;
 
   Shape shape() const { return side == 0 ? fitted : Shape{side, side, fitted.channels}; }
 };

@@ -11,7 +11,7 @@
 namespace nomp::detail {
 
 inline constexpr std::string_view kModelMark = "nomp model\r\n";
-inline constexpr uint32_t kModelFormat = 1;
+inline constexpr uint32_t kModelFormat = 2;
 
 std::string to_bytes(const Model& model);
 
@@ -23,6 +23,10 @@ Model read_model(const fs::path& path);
 /// The envelope: the mark, the format, the size of the contents, the contents, and a SHA-256 of all those. A fuzzer
 /// gets past the checksum by sealing its input.
 std::string seal_model(std::string_view contents);
-std::string_view unseal_model(std::string_view bytes, std::string_view name = "the file");
+struct ModelContents {
+  uint32_t format;
+  std::string_view bytes;
+};
+ModelContents unseal_model(std::string_view bytes, std::string_view name = "the file");
 
 }  // namespace nomp::detail

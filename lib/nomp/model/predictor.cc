@@ -22,7 +22,8 @@ double bytes_to_run(const TrainedStack& stack, Shape image) {
   const auto real = [](size_t size) { return static_cast<double>(size); };
   const auto sizes = lay_out(image, stack.layer_options());
   double shared = 0;
-  double each_thread = 16 * real(Stack::kGroup * stack.classifier.weights.rows());
+  // Both poolings, and the sparse rows of the images and of their mirror images.
+  double each_thread = 32 * real(Stack::kGroup * stack.classifier.weights.rows());
   for (size_t i = 0; i < sizes.size(); ++i) {
     const TrainedLayer& layer = stack.layers[i];
     const double atoms = real(layer.atoms.rows());
@@ -58,8 +59,8 @@ Stack build_stack(const TrainedStack& trained, Shape image, uint64_t most_bytes)
 /// From images to the unscaled rows of an SVM.
 class Extractor {
  public:
-  Extractor(const TrainedStack& trained, Shape shape, uint64_t most_bytes)
-      : shape_(shape), stack_(build_stack(trained, shape, most_bytes)) {
+  Extractor(const TrainedStack& trained, const Intake& intake, uint64_t most_bytes)
+      : intake_(intake), stack_(build_stack(trained, intake.shape(), most_bytes)) {
     for (size_t layer = 0; layer < trained.layers.size(); ++layer) {
       const std::optional<Readout>& readout = trained.layers[layer].readout;
       if (!readout) continue;
@@ -71,32 +72,43 @@ class Extractor {
   /// Shows images [first, first + count), numbered from 0.
   void visit(const ImageSource& images, size_t first, size_t count, const RowVisitor& visitor) const {
     parallel_blocks(count, Stack::kGroup, [&](size_t start, size_t size) {
-      Maps maps(size, shape_);
+      Maps maps(size, intake_.shape());
       for (size_t i = 0; i < size; ++i) images.read(first + start + i, maps.values.row(i));
-      const std::vector<Pooled> pooled = stack_.features(std::move(maps), taps_);
+      SparseMatrix mirrored;
+      if (intake_.averages_mirror) {
+        Maps copy = maps;
+        copy.mirror();
+        mirrored = rows_of(std::move(copy));
+      }
+      const SparseMatrix rows = rows_of(std::move(maps));
       for (size_t i = 0; i < size; ++i) {
-        const SparseMatrix row = row_of(pooled, i);
-        visitor(start + i, {row.indices, row.values});
+        visitor(start + i, intake_.averages_mirror ? mean_of_rows(rows.row(i), mirrored.row(i)).row(0) : rows.row(i));
       }
     });
   }
 
  private:
-  SparseMatrix row_of(const std::vector<Pooled>& pooled, size_t image) const {
-    SparseMatrix row;
-    for (size_t tap = 0; tap < pooled.size(); ++tap) {
-      const auto values = (poolings_[tap] == Pooling::kMean ? pooled[tap].means : pooled[tap].maxima).row(image);
-      for (size_t i = 0; i < values.size(); ++i) {
-        if (!(pooled[tap].maxima(image, i) > 0)) continue;
-        row.indices.push_back(static_cast<uint32_t>(row.cols + i));
-        row.values.push_back(values[i]);
+  SparseMatrix rows_of(Maps images) const {
+    const size_t count = images.count();
+    const std::vector<Pooled> pooled = stack_.features(std::move(images), taps_);
+    SparseMatrix rows;
+    for (size_t image = 0; image < count; ++image) {
+      rows.cols = 0;
+      for (size_t tap = 0; tap < pooled.size(); ++tap) {
+        const auto values = (poolings_[tap] == Pooling::kMean ? pooled[tap].means : pooled[tap].maxima).row(image);
+        for (size_t i = 0; i < values.size(); ++i) {
+          if (!(pooled[tap].maxima(image, i) > 0)) continue;
+          rows.indices.push_back(static_cast<uint32_t>(rows.cols + i));
+          rows.values.push_back(values[i]);
+        }
+        rows.cols += values.size();
       }
-      row.cols += values.size();
+      rows.starts.push_back(rows.indices.size());
     }
-    return row;
+    return rows;
   }
 
-  Shape shape_;
+  Intake intake_;
   Stack stack_;
   std::vector<Tap> taps_;
   std::vector<Pooling> poolings_;
@@ -114,7 +126,7 @@ std::vector<Matrix> score_images(const Model& model, const ImageSource& images, 
   std::vector<Matrix> all;
   std::atomic<size_t> done = 0;
   for (const TrainedStack& stack : model.stacks) {
-    const Extractor extractor(stack, model.intake.shape(), most_bytes);
+    const Extractor extractor(stack, model.intake, most_bytes);
     Matrix& scores = all.emplace_back(images.count, model.class_names.size());
     extractor.visit(images, 0, images.count, [&](size_t image, SparseRow row) {
       stack.classifier.score(row, scores.row(image));
@@ -137,9 +149,9 @@ std::vector<Prediction> decide(std::span<const Matrix> stack_scores) {
   return predictions;
 }
 
-void compute_features(const TrainedStack& stack, Shape shape, const ImageSource& images, uint64_t most_bytes,
+void compute_features(const TrainedStack& stack, const Intake& intake, const ImageSource& images, uint64_t most_bytes,
                       Progress& progress, const std::function<void(const Matrix&)>& take) {
-  const Extractor extractor(stack, shape, most_bytes);
+  const Extractor extractor(stack, intake, most_bytes);
   const Scaling& scaling = stack.classifier.scaling;
   const size_t features = scaling.inverse_maxima.size();
   const size_t block = std::max(Stack::kGroup * thread_count(), kBlockValues / features);

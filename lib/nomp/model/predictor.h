@@ -31,7 +31,7 @@ struct Prediction {
 std::vector<Prediction> decide(std::span<const Matrix> stack_scores);
 
 /// Hands the scaled rows that one stack's SVM sees to `take`, in order, a block at a time.
-void compute_features(const TrainedStack& stack, Shape shape, const ImageSource& images, uint64_t most_bytes,
+void compute_features(const TrainedStack& stack, const Intake& intake, const ImageSource& images, uint64_t most_bytes,
                       Progress& progress, const std::function<void(const Matrix&)>& take);
 
 }  // namespace nomp::detail

@@ -25,7 +25,7 @@ constexpr double kShortestAtom = 1e-30;
 
 class ModelReader {
  public:
-  explicit ModelReader(std::string_view contents) : bytes_(contents) {}
+  explicit ModelReader(ModelContents contents) : format_(contents.format), bytes_(contents.bytes) {}
 
   Model read() {
     Model model{.provenance = std::string(bytes_.get_text())};
@@ -40,6 +40,7 @@ class ModelReader {
     if (model.intake.fitted.channels == 2) fail("the images have 2 channels, but must have 1 or 3");
     model.intake.fit = to_fit(name("the fit"));
     model.intake.side = count("the side to resize to", 0, kMostSide);
+    model.intake.averages_mirror = format_ >= 2 && flag();
     for (size_t left = items("the number of stacks", 1); left > 0; --left)
       model.stacks.push_back(stack(model.intake.shape(), model.class_names.size()));
     if (!bytes_.rest().empty()) fail("{} bytes follow its last stack", bytes_.rest().size());
@@ -188,13 +189,14 @@ class ModelReader {
     return readout;
   }
 
+  uint32_t format_;
   ByteReader bytes_;
 };
 
 }  // namespace
 
 Model parse_model(std::string_view bytes, std::string_view name) {
-  const std::string_view contents = unseal_model(bytes, name);
+  const ModelContents contents = unseal_model(bytes, name);
   try {
     return ModelReader(contents).read();
   } catch (const Error& error) {

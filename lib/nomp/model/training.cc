@@ -60,9 +60,15 @@ std::string describe_draw(const Settings& cell) {
 }
 
 Intake intake_of(const Settings& cell, const DataFacts& data) {
-  if (!cell.has("data.name")) return {data.outline.shape, to_fit(cell.text("data.fit"))};
-  return {.fitted = find_in_catalogue(cell.text("data.name")).outline.shape,
-          .side = cell.has("data.size") ? cell.count("data.size") : 0};
+  Intake intake{.averages_mirror = mirror_of(cell) == Mirror::kAveraged};
+  if (cell.has("data.name")) {
+    intake.fitted = find_in_catalogue(cell.text("data.name")).outline.shape;
+    intake.side = cell.has("data.size") ? cell.count("data.size") : 0;
+  } else {
+    intake.fitted = data.outline.shape;
+    intake.fit = to_fit(cell.text("data.fit"));
+  }
+  return intake;
 }
 
 /// Where the parts of one stack of the vote lie in the cache.

@@ -11,8 +11,13 @@ class ModelWriter {
     for (const auto& [name, version] : model.versions.values()) text(name).count(model.versions.count(name));
     count(model.class_names.size());
     for (const std::string& name : model.class_names) text(name);
-    const auto& [fitted, fit, side] = model.intake;
-    count(fitted.height).count(fitted.width).count(fitted.channels).text(name_of(fit)).count(side);
+    const auto& [fitted, fit, side, averages_mirror] = model.intake;
+    count(fitted.height)
+        .count(fitted.width)
+        .count(fitted.channels)
+        .text(name_of(fit))
+        .count(side)
+        .flag(averages_mirror);
     count(model.stacks.size());
     for (const TrainedStack& each : model.stacks) stack(each);
     return bytes_.take();

@@ -30,4 +30,13 @@ void Maps::cut(size_t map, size_t y, size_t x, size_t side, float* out) const {
   }
 }
 
+void Maps::mirror() {
+  for (size_t map = 0; map < count(); ++map) {
+    for (size_t y = 0; y < shape.height; ++y) {
+      for (size_t x = 0; x < shape.width / 2; ++x)
+        std::swap_ranges(at(map, y, x), at(map, y, x) + shape.channels, at(map, y, shape.width - 1 - x));
+    }
+  }
+}
+
 }  // namespace nomp::detail

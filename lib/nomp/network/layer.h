@@ -49,6 +49,8 @@ struct Maps {
   float* at(size_t map, size_t y, size_t x) { return &values(map, ((y * shape.width) + x) * shape.channels); }
   /// Copies the square whose corner is (y, x).
   void cut(size_t map, size_t y, size_t x, size_t side, float* out) const;
+  /// Flips every map left to right.
+  void mirror();
 
   Shape shape;
   Matrix values;

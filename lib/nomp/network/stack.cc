@@ -124,16 +124,9 @@ Vectors Stack::sample_inputs(const ImageSet& images, uint64_t seed, size_t first
 }
 
 Maps read_images(const ImageSet& images, size_t first, size_t count, bool mirrored) {
-  const Shape shape = images.shape();
-  Maps maps(count, shape);
-  for (size_t i = 0; i < count; ++i) {
-    images.read(first + i, maps.values.row(i));
-    for (size_t y = 0; mirrored && y < shape.height; ++y) {
-      for (size_t x = 0; x < shape.width / 2; ++x) {
-        std::swap_ranges(maps.at(i, y, x), maps.at(i, y, x) + shape.channels, maps.at(i, y, shape.width - 1 - x));
-      }
-    }
-  }
+  Maps maps(count, images.shape());
+  for (size_t i = 0; i < count; ++i) images.read(first + i, maps.values.row(i));
+  if (mirrored) maps.mirror();
   return maps;
 }
 

@@ -29,7 +29,7 @@ size_t training_images(const Settings& cell, const DataOutline& data) {
 }
 
 size_t training_rows(const StackPlan& stack) {
-  return training_images(stack.cell(), stack.data().outline) * (stack.cell().flag("data.mirror") ? 2 : 1);
+  return training_images(stack.cell(), stack.data().outline) * (mirror_of(stack.cell()) == Mirror::kTrainedOn ? 2 : 1);
 }
 
 bool solves_by_gram(const StackPlan& stack) { return training_rows(stack) <= kMostGramRows; }
@@ -41,7 +41,7 @@ Estimate estimate_classifier(const StackPlan& stack, bool for_weights) {
   double features = 0;
   size_t variants = 1;
   for (const size_t number : cell.counts("classifier.layers")) {
-    row_nonzeros += pooled_nonzeros(stack, number - 1);
+    row_nonzeros += pooled_nonzeros(stack, number - 1, mirror_of(cell) == Mirror::kAveraged ? 2 : 1);
     features += static_cast<double>(pooled_features(stack, number - 1));
     if (cell.text(layer_prefix(number - 1) + "pooling") == "best" && !for_weights) variants = 2;
   }
@@ -72,6 +72,11 @@ Estimate estimate_classifier(const StackPlan& stack, bool for_weights) {
 
 }  // namespace
 
+Mirror mirror_of(const Settings& cell) {
+  if (std::holds_alternative<std::string>(cell.at("data.mirror"))) return Mirror::kAveraged;
+  return cell.flag("data.mirror") ? Mirror::kTrainedOn : Mirror::kUnused;
+}
+
 std::vector<Key> add_classifier_stages(const StackPlan& stack) {
   const Settings& cell = stack.cell();
   const bool scores_test_set = has_official_folds(cell) || !cell.has("protocol.folds");
@@ -83,14 +88,17 @@ std::vector<Key> add_classifier_stages(const StackPlan& stack) {
   if (scores_test_set) settings.set("images.test", stack.data().fingerprints.at("test"));
   if (has_official_folds(cell)) settings.set("images.folds", stack.data().fingerprints.at("folds"));
 
-  // For each layer: the shards of the training images, of their mirror images, and of the test images.
+  // For each layer: the shards of the training images, of their mirror images, and the same of the test images.
+  const Mirror mirror = mirror_of(cell);
   std::vector<Key> inputs;
   const auto add_inputs = [&](const std::vector<Key>& keys) { inputs.insert(inputs.end(), keys.begin(), keys.end()); };
   for (const size_t number : cell.counts("classifier.layers")) {
     settings.copy(cell, {layer_prefix(number - 1) + "pooling"});
     add_inputs(add_features_stages(stack, number - 1, "train", false));
-    if (cell.flag("data.mirror")) add_inputs(add_features_stages(stack, number - 1, "train", true));
+    if (mirror != Mirror::kUnused) add_inputs(add_features_stages(stack, number - 1, "train", true));
     if (scores_test_set) add_inputs(add_features_stages(stack, number - 1, "test", false));
+    if (scores_test_set && mirror == Mirror::kAveraged)
+      add_inputs(add_features_stages(stack, number - 1, "test", true));
   }
 
   const Estimate estimate = estimate_classifier(stack, false);

@@ -15,6 +15,12 @@
 namespace nomp::detail {
 namespace {
 
+/// Where a split starts among a layer's shards, and where its mirror images do if they are averaged in.
+struct Shards {
+  size_t first;
+  std::optional<size_t> first_mirrored;
+};
+
 /// Shards of features, read as rows of all layers' features side by side.
 class FeatureRows {
  public:
@@ -43,8 +49,8 @@ class FeatureRows {
                                                      : std::vector<std::string>{""};
   }
 
-  /// Shows `images` (ascending) of the split that starts at `first_shard`, numbered from `first_row`.
-  void visit(size_t first_shard, std::span<const size_t> images, size_t first_row, const std::string& best,
+  /// Shows `images` (ascending) of a split, numbered from `first_row`.
+  void visit(const Shards& from, std::span<const size_t> images, size_t first_row, const std::string& best,
              const RowVisitor& visitor) const {
     for (size_t done = 0; done < images.size();) {
       const size_t shard = images[done] / kShardImages;
@@ -52,21 +58,36 @@ class FeatureRows {
           static_cast<size_t>(std::ranges::lower_bound(images, (shard + 1) * kShardImages) - images.begin());
       parallel_for(end - done, [&](size_t i) {
         thread_local SparseMatrix row;
-        row.indices.clear();
-        row.values.clear();
-        for (size_t layer = 0; layer < poolings_.size(); ++layer) {
-          shards_[(layer * per_layer_) + first_shard + shard].read(
-              images[done + i] % kShardImages, to_pooling(poolings_[layer] == "best" ? best : poolings_[layer]),
-              offsets_[layer], row);
+        thread_local SparseMatrix mirrored;
+        const size_t image = images[done + i] % kShardImages;
+        read(from.first + shard, image, best, row);
+        if (from.first_mirrored) {
+          read(*from.first_mirrored + shard, image, best, mirrored);
+          row = mean_of_rows(row.row(0), mirrored.row(0));
         }
-        visitor(first_row + done + i, {row.indices, row.values});
+        visitor(first_row + done + i, row.row(0));
       });
-      for (size_t i = first_shard + shard; i < entries_.size(); i += per_layer_) entries_[i].file.release_pages();
+      release(from.first + shard);
+      if (from.first_mirrored) release(*from.first_mirrored + shard);
       done = end;
     }
   }
 
  private:
+  void read(size_t shard, size_t image, const std::string& best, SparseMatrix& row) const {
+    row.indices.clear();
+    row.values.clear();
+    for (size_t layer = 0; layer < poolings_.size(); ++layer) {
+      const Pooling pooling = to_pooling(poolings_[layer] == "best" ? best : poolings_[layer]);
+      shards_[(layer * per_layer_) + shard].read(image, pooling, offsets_[layer], row);
+    }
+    row.starts = {0, row.indices.size()};
+  }
+
+  void release(size_t shard) const {
+    for (size_t i = shard; i < entries_.size(); i += per_layer_) entries_[i].file.release_pages();
+  }
+
   std::vector<Entry> entries_;
   std::vector<FeatureShard> shards_;
   std::vector<std::string> poolings_;
@@ -135,15 +156,20 @@ Scored train_and_score(const Work& work, const FeatureRows& rows, const std::vec
   const Split split = split_images(work);
   const ImageSet& train = work.images("train");
   const size_t train_shards = divide_up(train.size(), kShardImages);
+  const Mirror mirror = mirror_of(work.settings());
+  const auto shards_of = [&](const ImageSet& images, size_t first) {
+    const size_t next = first + divide_up(images.size(), kShardImages);
+    return Shards{first, mirror == Mirror::kAveraged ? std::optional(next) : std::nullopt};
+  };
 
   TrainingSet training{.features = rows.features(),
                        .classes = work.dataset().class_names.size(),
-                       .copies = work.settings().flag("data.mirror") ? 2U : 1U};
+                       .copies = mirror == Mirror::kTrainedOn ? 2U : 1U};
   for (const size_t image : split.learned) training.labels.push_back(train.labels()[image]);
   for (const std::string& pooling : poolings) {
     training.variants.emplace_back([&, pooling](const RowVisitor& visitor) {
       for (size_t copy = 0; copy < training.copies; ++copy)
-        rows.visit(copy * train_shards, split.learned, copy * split.learned.size(), pooling, visitor);
+        rows.visit(shards_of(train, copy * train_shards), split.learned, copy * split.learned.size(), pooling, visitor);
     });
   }
   Classifier classifier = train_classifier(training, options);
@@ -157,7 +183,8 @@ Scored train_and_score(const Work& work, const FeatureRows& rows, const std::vec
       {}, Matrix(split.scored.size(), training.classes), classifier.c, poolings[classifier.variant], ""};
   const ImageSet& scored = on_test ? work.images("test") : train;
   for (const size_t image : split.scored) predictions.labels.push_back(scored.labels()[image]);
-  rows.visit(on_test ? training.copies * train_shards : 0, split.scored, 0, predictions.pooling,
+  const size_t first_test_shard = (mirror == Mirror::kUnused ? 1 : 2) * train_shards;
+  rows.visit(shards_of(scored, on_test ? first_test_shard : 0), split.scored, 0, predictions.pooling,
              [&](size_t row, SparseRow features) { classifier.score(features, predictions.scores.row(row)); });
 
   std::vector<std::string> trials;

@@ -5,6 +5,10 @@
 
 namespace nomp::detail {
 
+/// What `data.mirror` does with an image's mirror image.
+enum class Mirror : uint8_t { kUnused, kTrainedOn, kAveraged };
+Mirror mirror_of(const Settings& cell);
+
 /// Adds a stage for each fold and repeat of the cell's protocol, with the features that they need.
 std::vector<Key> add_classifier_stages(const StackPlan& stack);
 

@@ -54,13 +54,13 @@ size_t pooled_features(const StackPlan& stack, size_t layer) {
   return regions_of(stack, layer) * stack.sizes(layer).output.channels;
 }
 
-double pooled_nonzeros(const StackPlan& stack, size_t layer) {
+double pooled_nonzeros(const StackPlan& stack, size_t layer, size_t images) {
   const Shape map = stack.sizes(layer).output;
   double nonzeros = 0;
   for (const size_t grid : stack.cell().counts(layer_prefix(layer) + "grid")) {
     const auto regions = static_cast<double>(grid * grid);
     nonzeros += regions * static_cast<double>(map.channels) *
-                stack.costs(layer).pooled_density(static_cast<double>(map.positions()) / regions);
+                stack.costs(layer).pooled_density(static_cast<double>(images * map.positions()) / regions);
   }
   return nonzeros;
 }

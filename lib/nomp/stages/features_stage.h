@@ -12,7 +12,8 @@ std::vector<Key> add_features_stages(const StackPlan& stack, size_t layer, std::
 
 /// The number of a layer's pooled features, and a guess at how many are not zero.
 size_t pooled_features(const StackPlan& stack, size_t layer);
-double pooled_nonzeros(const StackPlan& stack, size_t layer);
+/// In the sum of so many images' features.
+double pooled_nonzeros(const StackPlan& stack, size_t layer, size_t images = 1);
 
 /// One pass over a shard for all of the job's layers and encoders. Each payload is a FeatureShard.
 std::vector<std::string> run_features(Work& work);

@@ -39,7 +39,11 @@ Declarations data() {
        unset("that of the pictures found"),
        "Results hold it, and go stale when the pictures change. Given in a spec, it refuses any other pictures.",
        with_path},
-      {"data.mirror", flag(), fixed(false), "The SVM also trains on each image's mirror image.",
+      {"data.mirror",
+       {Type::kFlag, 0, 0, {"average"}},
+       fixed(false),
+       "`true`: the SVM also trains on each image's mirror image. `\"average\"`: an image's features are the mean of "
+       "its own and its mirror image's, in training and in scoring.",
        of_kind("classification")},
   };
 }
