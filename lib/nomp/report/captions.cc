@@ -6,6 +6,7 @@
 #include <set>
 
 #include "nomp/base/text.h"
+#include "nomp/report/gain.h"
 #include "nomp/report/verdict.h"
 #include "nomp/report/wording.h"
 
@@ -65,6 +66,25 @@ void explain_numbers(const Results& results, std::vector<Caption>& captions) {
   if (!sentences.empty()) captions.push_back({join(sentences, " ")});
 }
 
+void explain_gains(const Results& results, std::vector<Caption>& captions) {
+  std::vector<std::string> baselines(results.cells.size());
+  bool has_spread = false;
+  for (size_t cell = 0; cell < baselines.size(); ++cell) {
+    const std::optional<Gain> gain = gain_of(results, cell);
+    if (!gain) continue;
+    baselines[cell] = results.study.cells[cell].gain_over;
+    has_spread = has_spread || gain->spread;
+  }
+  const std::vector<CellGroup> groups = group_cells(baselines);
+  std::vector<std::string> sentences;
+  for (const CellGroup& group : groups) {
+    const std::string cells = groups.size() > 1 ? ": " + name_cells(results.study, group.cells) : "";
+    sentences.push_back(sentence(fmt::format("Gains are over the {} row{}", group.key, cells)));
+  }
+  if (has_spread) sentences.emplace_back("Their errors pair the folds or draws.");
+  if (!sentences.empty()) captions.push_back({join(sentences, " ")});
+}
+
 void explain_reduced(const Results& results, std::vector<Caption>& captions) {
   const Study& study = results.study;
   const bool has_paper = std::ranges::any_of(study.cells, [](const Cell& cell) { return cell.paper.has_value(); });
@@ -116,6 +136,7 @@ std::vector<Caption> captions_of(const Results& results) {
   if (!study.overrides.empty()) captions.push_back({"Run with", join(study.overrides, " ")});
   explain_quantities(study, captions);
   explain_numbers(results, captions);
+  explain_gains(results, captions);
   explain_reduced(results, captions);
   explain_unconverged(results, captions);
   const auto source = [&](size_t cell) { return study.cells[cell].quoted; };

@@ -6,6 +6,7 @@
 
 #include "nomp/base/escape.h"
 #include "nomp/base/text.h"
+#include "nomp/report/gain.h"
 #include "nomp/report/verdict.h"
 #include "nomp/report/wording.h"
 
@@ -14,9 +15,10 @@ namespace {
 
 constexpr size_t kMostColumnsSideBySide = 2;
 
-/// The three things that a table can show of a cell, for each cell.
+/// The things that a table can show of a cell, for each cell.
 struct Entries {
   Grid::Line ours;
+  Grid::Line gains;
   Grid::Line paper;
   Grid::Line verdicts;
 };
@@ -31,6 +33,12 @@ struct Headings {
 
 bool is_blank(const Grid::Line& line) { return std::ranges::all_of(line, &std::string::empty); }
 
+std::string format_gain(const std::optional<Gain>& gain, int decimals) {
+  if (!gain) return "";
+  const std::string text = format_measure(gain->value, gain->spread, decimals);
+  return text.starts_with('-') ? text : "+" + text;
+}
+
 Entries entries_of(const Results& results) {
   Entries entries;
   bool has_unmarked = false;
@@ -41,6 +49,7 @@ Entries entries_of(const Results& results) {
     const int decimals = cell.quantity.decimals;
     const bool measured = verdict != Verdict::kQuoted && verdict != Verdict::kNotRun;
     entries.ours.push_back(measured ? format_measure(record->value, record->spread, decimals) : name_of(verdict));
+    entries.gains.push_back(format_gain(gain_of(results, i), decimals));
     entries.paper.push_back(cell.paper ? format_measure(*cell.paper, cell.paper_spread, decimals) : "");
     entries.verdicts.push_back(measured ? name_of(verdict) : "");
     has_unmarked = has_unmarked || verdict == Verdict::kNothingToCompare;
@@ -95,6 +104,7 @@ Grid side_by_side(const Study& study, const Headings& headings, const Entries& e
       for (size_t row = 0; row < part.size(); ++row) grid.body[row].push_back(part[row]);
     };
     add(headings.columns[column], headings.column_quantities[column], entries.ours);
+    add("gain", "", entries.gains);
     add("paper", "", entries.paper);
     add("verdict", "", entries.verdicts);
   }
@@ -109,7 +119,7 @@ Grid stacked(const Study& study, const Headings& headings, const Entries& entrie
   Grid grid{.head = {line(headings.corner, "", headings.columns), line("", "", headings.column_quantities)},
             .aligns_right = std::vector(study.columns.size() + 2, true)};
   grid.aligns_right[0] = grid.aligns_right[1] = false;
-  const bool only_ours = is_blank(entries.paper) && is_blank(entries.verdicts);
+  const bool only_ours = is_blank(entries.gains) && is_blank(entries.paper) && is_blank(entries.verdicts);
   for (size_t row = 0; row < study.rows.size(); ++row) {
     const auto part_of = [&](const Grid::Line& source) {
       const auto first = source.begin() + static_cast<std::ptrdiff_t>(study.index(row, 0));
@@ -121,6 +131,7 @@ Grid stacked(const Study& study, const Headings& headings, const Entries& entrie
       continue;
     }
     grid.body.push_back(line(headings.rows[row], only_ours ? "" : "ours", part_of(entries.ours)));
+    if (!is_blank(part_of(entries.gains))) grid.body.push_back(line("", "gain", part_of(entries.gains)));
     if (!is_blank(part_of(entries.paper))) grid.body.push_back(line("", "paper", part_of(entries.paper)));
     if (!is_blank(part_of(entries.verdicts))) grid.body.push_back(line("", "verdict", part_of(entries.verdicts)));
   }

@@ -81,13 +81,13 @@ auto read_file_of(std::string_view what, const fs::path& path, const Read& read)
 }
 
 std::string to_text(const Cell& cell) {
-  std::string text = "\n[[cell]]\n" + line("row", cell.row) + line("column", cell.column) +
-                     line("quantity", cell.quantity.name) + line("decimals", int64_t{cell.quantity.decimals}) +
-                     line("is_accuracy", cell.quantity.is_accuracy) + line_if("quoted", cell.quoted) +
-                     line_if("paper", cell.paper) + line_if("paper_spread", cell.paper_spread) +
-                     line_if("tolerance", cell.tolerance) + line_if("expect", cell.expect) + line_if("x", cell.x) +
-                     line_if("y", cell.y) + line_if("panel", cell.panel) + line("overridden", cell.overridden) +
-                     line("estimated_seconds", std::round(cell.estimated_seconds)) + line_if("obstacle", cell.obstacle);
+  std::string text =
+      "\n[[cell]]\n" + line("row", cell.row) + line("column", cell.column) + line("quantity", cell.quantity.name) +
+      line("decimals", int64_t{cell.quantity.decimals}) + line("is_accuracy", cell.quantity.is_accuracy) +
+      line_if("quoted", cell.quoted) + line_if("paper", cell.paper) + line_if("paper_spread", cell.paper_spread) +
+      line_if("tolerance", cell.tolerance) + line_if("expect", cell.expect) + line_if("gain_over", cell.gain_over) +
+      line_if("x", cell.x) + line_if("y", cell.y) + line_if("panel", cell.panel) + line("overridden", cell.overridden) +
+      line("estimated_seconds", std::round(cell.estimated_seconds)) + line_if("obstacle", cell.obstacle);
   return cell.settings.empty() ? text : text + section("cell.settings", cell.settings);
 }
 
@@ -102,6 +102,7 @@ Cell to_cell(const Fields& cell) {
           .paper_spread = cell.number_if("paper_spread"),
           .tolerance = cell.number_if("tolerance"),
           .expect = cell.number_if("expect"),
+          .gain_over = cell.text_if("gain_over"),
           .overridden = cell->flag("overridden"),
           .x = cell.number_if("x"),
           .y = cell.number_if("y"),

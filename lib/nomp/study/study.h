@@ -32,6 +32,8 @@ struct Cell {
   /// How far the value may lie from the paper's, or from the pinned one. None: only claims count.
   std::optional<double> tolerance{};
   std::optional<double> expect{};
+  /// The row that its gain is shown over: "first", "previous", or empty for none.
+  std::string gain_over{};
   /// Its settings are not those that the paper's value was written beside.
   bool overridden = false;
   /// Where the cell stands on the x axis of a figure.

@@ -111,6 +111,7 @@ void resolve_cell(const Settings& given, Cell& cell) {
            find_declaration("data.name").domain.describe());
   }
   cell.settings = settings;
+  if (given.has("gain_over")) cell.gain_over = given.text("gain_over");
   if (cell.quantity.is_accuracy) cell.tolerance = 1;
   if (given.has("tolerance")) {
     cell.tolerance =
