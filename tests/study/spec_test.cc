@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "nomp/base/text.h"
 #include "study/specs.h"
 
@@ -141,6 +143,21 @@ TEST_CASE("spec: extends is relative to the file that holds it") {
   CHECK(study.name == "spec");
 }
 
+TEST_CASE("spec: a row takes the settings of the row that it extends, and not its numbers") {
+  const Study study = Specs().study(on_cifar(R"(
+row = [
+  { label = "A", seed = 2, vote = 3, paper = 70, expect = 71 },
+  { label = "Other", classifier.power = 0.5 },
+  { label = "B", extends = "A", seed = 4 },
+  { label = "C", extends = "B", data.mirror = true },
+  { label = "Written out", seed = 4, vote = 3, data.mirror = true },
+])"));
+  CHECK(study.cells[3].settings == study.cells[4].settings);
+  CHECK(study.cells[0].settings.count("seed") == 2);
+  CHECK(!study.cells[2].paper);
+  CHECK(!study.cells[2].expect);
+}
+
 TEST_CASE("spec: inherited paper values stay comparable only in cells that are unchanged") {
   const Specs specs;
   specs.write("paper.toml", kExample);
@@ -211,6 +228,23 @@ TEST_CASE("spec: overrides give the results another folder") {
   CHECK(loud.name.starts_with("spec-noise-snr-5-"));
   CHECK(loud.overrides == Labels{"--set noise.snr=-5"});
   CHECK(loud.name != specs.study(spec, {.sets = {"noise.snr=5"}}).name);
+}
+
+TEST_CASE("spec: the ingredients add up to the recipe, but for its size") {
+  const auto recipe_in = [](const char* spec, const std::string& row) {
+    const Study study = tabulate(read_spec(fs::path(NOMP_SOURCE) / "experiments" / spec), {}).study;
+    const auto cell = std::ranges::find(study.cells, row, &Cell::row);
+    REQUIRE(cell != study.cells.end());
+    Settings settings = cell->settings;
+    for (const auto& [key, value] : cell->settings.values()) {
+      if (key.starts_with("protocol.") || key.ends_with("features") || key.ends_with("samples") ||
+          key.ends_with("per_class"))
+        settings.erase(key);
+    }
+    return settings.to_toml();
+  };
+  CHECK(recipe_in("search/ingredients.toml", "Mirror images averaged instead: the recipe") ==
+        recipe_in("beyond.toml", "One stack"));
 }
 
 TEST_CASE("spec: every one in experiments/ makes a table, also under --quick") {

@@ -150,12 +150,41 @@ void read_row_numbers(const toml::table& table, const Spec& spec, SpecRow& row) 
   }
 }
 
+template <class Lines>
+Keys labels_of(const Lines& lines) {
+  Keys labels;
+  for (const auto& line : lines) labels.push_back(line.label);
+  return labels;
+}
+
+bool all_among(const Keys& labels, const Keys& known) {
+  return std::ranges::all_of(labels, [&](const std::string& label) { return std::ranges::count(known, label) > 0; });
+}
+
+void require_labels(const toml::node& node, const Keys& labels, const Keys& known, std::string_view what) {
+  for (const std::string& label : labels) {
+    if (all_among({label}, known)) continue;
+    refuse("{}: there is no {} \"{}\".{} There are: {}", place_of(node), what, label, suggestion(label, known),
+           join(known, "; "));
+  }
+}
+
+/// What a row inherits from the one above it that it `extends`.
+Given inherited_by(const toml::table& row, const std::vector<SpecRow>& above) {
+  const toml::node* extends = row.get("extends");
+  if (extends == nullptr) return {};
+  const std::string label = text_of(row, "extends");
+  if (above.empty()) refuse("{}: a row extends a row above it, and this is the first", place_of(*extends));
+  require_labels(*extends, {label}, labels_of(above), "earlier row");
+  return std::ranges::find(above, label, &SpecRow::label)->settings;
+}
+
 void read_rows(const toml::table& table, Spec& spec) {
   if (table.contains("row")) spec.rows.clear();
   std::set<std::string> taken;
   for (const toml::table* written : tables_of(table, "row")) {
-    SpecRow row{.settings = settings_of(*written, {"label", "paper", "paper_spread", "quoted", "expect"}),
-                .quoted = text_of(*written, "quoted")};
+    SpecRow row{.settings = inherited_by(*written, spec.rows), .quoted = text_of(*written, "quoted")};
+    row.settings.merge(settings_of(*written, {"label", "extends", "paper", "paper_spread", "quoted", "expect"}));
     row.label = label_of(*written, "row", taken);
     read_row_numbers(*written, spec, row);
     if (!row.quoted.empty() && row.paper.empty())
@@ -208,25 +237,6 @@ void read_sweeps(const toml::table& table, Spec& spec) {
     }
   }
   require_few_cells(spec.rows.size() * points_of(spec.sweeps, spec.path).size(), spec.path);
-}
-
-template <class Lines>
-Keys labels_of(const Lines& lines) {
-  Keys labels;
-  for (const auto& line : lines) labels.push_back(line.label);
-  return labels;
-}
-
-bool all_among(const Keys& labels, const Keys& known) {
-  return std::ranges::all_of(labels, [&](const std::string& label) { return std::ranges::count(known, label) > 0; });
-}
-
-void require_labels(const toml::node& node, const Keys& labels, const Keys& known, std::string_view what) {
-  for (const std::string& label : labels) {
-    if (all_among({label}, known)) continue;
-    refuse("{}: there is no {} \"{}\".{} There are: {}", place_of(node), what, label, suggestion(label, known),
-           join(known, "; "));
-  }
 }
 
 Claim claim_of(const toml::table& table, const Keys& rows, const Keys& columns) {
