@@ -27,7 +27,7 @@ specs = $(patsubst %,experiments/paper/%.toml,$(1))
 SAMPLES = $(if $(wildcard $(DATA)/cifar-10-batches-bin),$(DATA),$(or $(wildcard ../shared/data),$(DATA)))
 
 .PHONY: all configure demo install deb test test-install test-slurm sanitize fuzz regress pin reproduce \
-  reproduce-quick $(PAPER) readings dictionaries check-results bench lint format clean help
+  reproduce-quick $(PAPER) readings dictionaries beyond search check-results bench lint format clean help
 
 all: configure ## Build build/nomp
 	@cmake --build $(BUILD) -j $(JOBS) --target nomp_program
@@ -97,6 +97,12 @@ readings: all ## Other readings of the method, by cross-validation, into results
 
 dictionaries: all ## Other learners and encoders against the paper's, into results/dictionaries/
 	$(call run_paper,experiments/dictionaries/*.toml --data '$(DATA)' $(FETCH) --out results/dictionaries,results)
+
+beyond: all ## One stack that beats the paper's vote of seven, into results/beyond/
+	$(call run_paper,experiments/beyond.toml --data '$(DATA)' $(FETCH) --out results,results)
+
+search: all ## What each of its ingredients adds, by cross-validation, into results/search/
+	$(call run_paper,experiments/search/*.toml --data '$(DATA)' $(FETCH) --out results/search,results)
 
 check-results: all ## Check that results/ and docs/settings.md are what this code makes of the records and specs
 	@scripts/check-results $(NOMP)
