@@ -1,5 +1,7 @@
 #include "nomp/model/model_file.h"
 
+#include <algorithm>
+
 #include "model/fixture.h"
 #include "nomp/base/parallel.h"
 #include "nomp/model/predictor.h"
@@ -37,8 +39,16 @@ TEST_CASE("model file: format 1 gives back its parts") {
   CHECK(layers[1].readout.value().encoder.penalty == 0.05);
   CHECK(layers[1].atoms.is_sparse());
   CHECK(!model.intake.averages_mirror);
-  // Format 2 only adds that flag.
-  CHECK(to_bytes(model).size() == fixture_bytes().size() + sizeof(uint64_t));
+}
+
+TEST_CASE("model file: format 2 is format 1 with one flag more") {
+  Model model = parse_model(fixture_bytes());
+  std::string contents(unseal_model(to_bytes(model)).bytes);
+  model.intake.averages_mirror = true;
+  const std::string flagged(unseal_model(to_bytes(model)).bytes);
+  const auto flag = std::ranges::mismatch(contents, flagged).in1;
+  contents.erase(static_cast<size_t>(flag - contents.begin()), sizeof(uint64_t));
+  CHECK(contents == std::string(unseal_model(fixture_bytes()).bytes));
 }
 
 TEST_CASE("model file: format 2 is written as it was") {
