@@ -8,6 +8,7 @@
 #include "nomp/data/catalogue.h"
 #include "nomp/stages/classifier_stage.h"
 #include "nomp/stages/kinds.h"
+#include "nomp/stages/protocol.h"
 #include "nomp/stages/scheduler.h"
 #include "nomp/stages/wiring.h"
 #include "nomp/study/dry_run.h"
@@ -41,7 +42,7 @@ Cell only_cell(const Campaign& campaign) {
   const Settings& settings = cell.settings;
   if (settings.text("kind") != "classification")
     refuse("{}: kind is \"{}\", but only \"classification\" trains a classifier", spec, settings.text("kind"));
-  if (settings.has("protocol.folds") && !std::holds_alternative<std::string>(settings.at("protocol.folds"))) {
+  if (is_cross_validated(settings)) {
     refuse(
         "{}: {} is cross-validated, so no one classifier has its accuracy. Train from a cell without protocol.folds: "
         "it learns from all training images, and is scored on the test images.",
@@ -55,7 +56,7 @@ std::string describe_draw(const Settings& cell) {
   std::vector<std::string> parts;
   if (cell.has("protocol.repeats") && cell.count("protocol.repeats") > 1)
     parts.push_back(fmt::format("the first of {} draws of labels", cell.count("protocol.repeats")));
-  if (cell.has("protocol.folds")) parts.emplace_back("the first official fold");
+  if (has_official_folds(cell)) parts.emplace_back("the first official fold");
   return join(parts, " in ");
 }
 

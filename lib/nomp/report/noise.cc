@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "nomp/stages/protocol.h"
+
 namespace nomp::detail {
 namespace {
 
@@ -33,11 +35,9 @@ std::optional<Variance> variance_of(const Record& record) {
   if (!record.details.has("images_scored")) return record.spread ? std::optional(of_repeats) : std::nullopt;
 
   const double images = record.details.number("images_scored");
-  const Settings& settings = record.settings;
-  if (settings.has("protocol.folds") && !std::holds_alternative<std::string>(settings.at("protocol.folds"))) {
+  if (is_cross_validated(record.settings)) {
     // Each fold scores other images, so their draw is in the spread already, unless the folds agree by luck.
-    const double folds =
-        settings.number(settings.has("protocol.scored_folds") ? "protocol.scored_folds" : "protocol.folds");
+    const auto folds = static_cast<double>(count_scored_folds(record.settings));
     const double floor = binomial_variance(record.value, images * folds);
     return repeats > floor ? of_repeats : Variance{floor};
   }

@@ -6,6 +6,7 @@
 #include "nomp/stages/classifier_stage.h"
 #include "nomp/stages/features_stage.h"
 #include "nomp/stages/kinds.h"
+#include "nomp/stages/protocol.h"
 #include "nomp/stages/wiring.h"
 
 namespace nomp::detail {
@@ -13,19 +14,10 @@ namespace {
 
 constexpr double kReadNonzeroSeconds = 6e-9;
 
-bool has_official_folds(const Settings& cell) {
-  return cell.has("protocol.folds") && std::holds_alternative<std::string>(cell.at("protocol.folds"));
-}
-
-size_t count_folds(const Settings& cell, const DataOutline& data) {
-  if (has_official_folds(cell)) return data.folds;
-  return cell.has("protocol.folds") ? cell.count("protocol.folds") : 1;
-}
-
 size_t training_images(const Settings& cell, const DataOutline& data) {
   if (cell.has("protocol.labels_per_class")) return cell.count("protocol.labels_per_class") * data.classes;
   if (has_official_folds(cell)) return data.fold_size;
-  return data.train - (cell.has("protocol.folds") ? data.train / count_folds(cell, data) : 0);
+  return data.train - (is_cross_validated(cell) ? data.train / count_folds(cell, data) : 0);
 }
 
 size_t training_rows(const StackPlan& stack) {
@@ -79,7 +71,7 @@ Mirror mirror_of(const Settings& cell) {
 
 std::vector<Key> add_classifier_stages(const StackPlan& stack) {
   const Settings& cell = stack.cell();
-  const bool scores_test_set = has_official_folds(cell) || !cell.has("protocol.folds");
+  const bool scores_test_set = !is_cross_validated(cell);
   Settings settings;
   settings.copy(cell, {"seed", "data.mirror", "protocol.folds", "protocol.labels_per_class", "classifier.c",
                        "classifier.power", "classifier.layers"});
@@ -103,8 +95,7 @@ std::vector<Key> add_classifier_stages(const StackPlan& stack) {
 
   const Estimate estimate = estimate_classifier(stack, false);
   const size_t repeats = cell.has("protocol.repeats") ? cell.count("protocol.repeats") : 1;
-  const size_t folds =
-      cell.has("protocol.scored_folds") ? cell.count("protocol.scored_folds") : count_folds(cell, stack.data().outline);
+  const size_t folds = count_scored_folds(cell, stack.data().outline);
   std::vector<Key> keys;
   for (size_t fold = 0; fold < folds; ++fold) {
     for (size_t repeat = 0; repeat < repeats; ++repeat) {

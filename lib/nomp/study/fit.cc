@@ -6,6 +6,7 @@
 
 #include "nomp/classify/splits.h"
 #include "nomp/stages/classifier_stage.h"
+#include "nomp/stages/protocol.h"
 #include "nomp/stages/wiring.h"
 #include "nomp/study/schema.h"
 
@@ -79,22 +80,19 @@ void require_stack_fits(const Settings& cell, Shape image) {
 
 void require_protocol_fits(const Settings& cell, const DataFacts& data) {
   size_t available = data.smallest_class;
-  size_t folds = data.outline.folds;
-  if (cell.has("protocol.folds") && std::holds_alternative<std::string>(cell.at("protocol.folds"))) {
+  const size_t folds = count_folds(cell, data.outline);
+  if (has_official_folds(cell)) {
     require(data.outline.folds > 0, "protocol.folds",
             "is \"official\", but {} has no folds of its own, or only a sample of it is used",
             cell.text(cell.has("data.path") ? "data.path" : "data.name"));
     available = data.smallest_class_in_fold;
-  } else if (cell.has("protocol.folds")) {
-    folds = cell.count("protocol.folds");
+  } else if (is_cross_validated(cell)) {
     require(folds <= available, "protocol.folds", "is {}, but the smallest class has only {} training images", folds,
             available);
     available -= divide_up(available, folds);
   }
-  if (cell.has("protocol.scored_folds")) {
-    require(cell.count("protocol.scored_folds") <= folds, "protocol.scored_folds", "is {}, but there are only {} folds",
-            cell.count("protocol.scored_folds"), folds);
-  }
+  const size_t scored = count_scored_folds(cell, data.outline);
+  require(scored <= folds, "protocol.scored_folds", "is {}, but there are only {} folds", scored, folds);
   if (!cell.has("protocol.labels_per_class")) return;
   require(cell.count("protocol.labels_per_class") <= available, "protocol.labels_per_class",
           "is {}, but the smallest class has only {} images to train on", cell.count("protocol.labels_per_class"),
