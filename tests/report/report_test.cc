@@ -255,6 +255,11 @@ TEST_CASE("report: the overview counts everything and spares a README that is no
   CHECK_MENTIONS(page, "![Plot](paper/table%204/plot.svg)");
   CHECK(page.find(root.path().string()) == std::string::npos);
 
+  // A gap in a quoted row is nobody's number.
+  studies[0].study.cells.back().paper = std::nullopt;
+  write_overview(root.path(), studies, {});
+  CHECK_MENTIONS(read_file(root / "README.md"), "**7 cells**: matches 2, below 1, no verdict 2, quoted 1, not run 1.");
+
   write_overview(root.path(), studies, {.with_paper = false});
   CHECK_MENTIONS(read_file(root / "README.md"), "**6 cells**: no verdict 5, not run 1.");
 

@@ -24,7 +24,10 @@ std::string name_of(Verdict verdict) {
 
 size_t count_cells(const Results& results, Verdict verdict) {
   size_t count = 0;
-  for (size_t cell = 0; cell < results.cells.size(); ++cell) count += verdict_of(results, cell) == verdict ? 1 : 0;
+  for (size_t cell = 0; cell < results.cells.size(); ++cell) {
+    const bool is_blank = verdict == Verdict::kQuoted && !results.study.cells[cell].paper;
+    if (verdict_of(results, cell) == verdict && !is_blank) ++count;
+  }
   return count;
 }
 

@@ -14,6 +14,7 @@ enum class Verdict : uint8_t { kMatches, kAbove, kBelow, kReduced, kQuoted, kNot
 Verdict verdict_of(const Results& results, size_t cell);
 /// Empty for kNothingToCompare.
 std::string name_of(Verdict verdict);
+/// Leaves out the gaps in a quoted row.
 size_t count_cells(const Results& results, Verdict verdict);
 /// Never empty.
 std::string why_not_run(const CellResult& result);
