@@ -21,6 +21,20 @@ $paper0 << END
 400 69 0.3
 1000 73.1 0.3
 END
+$bars1 << END
+50 51.031 0.21822746
+100 55.293 0.21871874
+200 60.256 0.13780179
+400 64.207 0.086500482
+1000 68.687 0.064928165
+END
+$ours1 << END
+50 51.031 0.21822746
+100 55.293 0.21871874
+200 60.256 0.13780179
+400 64.207 0.086500482
+1000 68.687 0.064928165
+END
 $quoted2 << END
 50 54 0
 100 59 0
@@ -62,6 +76,9 @@ plot $bars0 using 1:2:3 with yerrorbars lc rgb "#0072B2" pt -1 notitle, \
      $ours0 using 1:2 with linespoints lc rgb "#0072B2" lw 2 pt 7 ps 0.7 notitle, \
      $paper0 using 1:2 with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 notitle, \
      keyentry with linespoints lc rgb "#0072B2" lw 2 pt 7 ps 0.7 title "NOMP-20", \
+     $bars1 using 1:2:3 with yerrorbars lc rgb "#D55E00" pt -1 notitle, \
+     $ours1 using 1:2 with linespoints lc rgb "#D55E00" lw 2 pt 5 ps 0.7 notitle, \
+     keyentry with linespoints lc rgb "#D55E00" lw 2 pt 5 ps 0.7 title "Soft threshold", \
      $quoted2 using 1:2 with linespoints lc rgb "#009E73" lw 1.2 dt 2 pt 8 ps 0.9 notitle, \
      keyentry with linespoints lc rgb "#009E73" lw 1.2 dt 2 pt 8 ps 0.9 title "Spike-and-slab (quoted)", \
      $quoted3 using 1:2 with linespoints lc rgb "#CC79A7" lw 1.2 dt 2 pt 12 ps 0.9 notitle, \
