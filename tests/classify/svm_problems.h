@@ -40,6 +40,18 @@ inline Matrix two_problems(const Matrix& rows) {
   return labels;
 }
 
+/// Adds to each row its own mixture of the same twenty long ones, as a threshold's pooled features have.
+inline Matrix drowned(Matrix rows, float strength) {
+  const Matrix common = random_matrix(20, rows.cols(), 11, true, 1);
+  const Matrix shares = random_matrix(rows.rows(), common.rows(), 12, true, 1);
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    for (size_t i = 0; i < common.rows(); ++i) {
+      for (size_t col = 0; col < rows.cols(); ++col) rows(row, col) += strength * shares(row, i) * common(i, col);
+    }
+  }
+  return rows;
+}
+
 /// ½ ‖w‖² + C Σ max(0, 1 − y wᵀx)²
 inline double objective(const SvmRows& rows, std::span<const float> labels, double c, std::span<const float> weights) {
   double total = std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0) / 2;
