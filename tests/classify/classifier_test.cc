@@ -58,19 +58,36 @@ TEST_CASE("classifier: picks the variant with the signal and learns it, from spa
   }
 }
 
-TEST_CASE("classifier: both solvers find the same weights, from a soft margin to a hard one") {
+TEST_CASE("classifier: all solvers find the same weights, from a soft margin to a hard one") {
   Matrix rows = random_matrix(90, 120, 7, true, 1);
   // Rows that nearly repeat make the problem ill-conditioned, as pooled features do.
   for (size_t i = 0; i < rows.values().size(); ++i) rows.values()[i] += 4 * rows.values()[i % (6 * rows.cols())];
   for (const double c : {0.01, 1.0, 100.0}) {
     CAPTURE(c);
     const Matrix theirs = train_classifier(training_of({rows}), {.c = {c}}).weights;
-    const Classifier ours = train_classifier(training_of({rows}), {.c = {c}, .by_gram = true});
-    CHECK(ours.unconverged == 0);
-    std::vector<float> difference(theirs.values().size());
-    std::ranges::transform(ours.weights.values(), theirs.values(), difference.begin(), std::minus());
-    CHECK(length(difference) < 0.08 * length(theirs.values()));
+    for (const SolverKind solver : {SolverKind::kGram, SolverKind::kPrimal}) {
+      CAPTURE(name_of(solver));
+      const Classifier ours = train_classifier(training_of({rows}), {.c = {c}, .solver = solver});
+      CHECK(ours.unconverged == 0);
+      std::vector<float> difference(theirs.values().size());
+      std::ranges::transform(ours.weights.values(), theirs.values(), difference.begin(), std::minus());
+      CHECK(length(difference) < 0.08 * length(theirs.values()));
+    }
   }
+}
+
+TEST_CASE("classifier: with dense codes, a variant that starts far behind still wins where a larger C puts it ahead") {
+  const auto wide_rows = [](uint64_t seed, float lift) {
+    Matrix values = random_matrix(900, 100, seed, true, 1);
+    const auto labels = cycling_labels(values.rows());
+    for (size_t row = 0; row < values.rows(); ++row) values(row, labels[row]) += lift;
+    return values;
+  };
+  const Classifier classifier =
+      train_classifier(training_of({drowned(wide_rows(1, 2), 2), wide_rows(2, 1.4F)}), {.solver = SolverKind::kPrimal});
+  REQUIRE(classifier.trials[0].accuracy < classifier.trials[1].accuracy - 0.05);
+  CHECK(classifier.variant == 0);
+  CHECK(accuracy(classifier, drowned(wide_rows(3, 2), 2)) > 0.9);
 }
 
 TEST_CASE("classifier: validation rows are really held out, mirrored copies included") {

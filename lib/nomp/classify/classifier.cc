@@ -1,33 +1,29 @@
 #include "nomp/classify/classifier.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 
 #include "nomp/base/check.h"
-#include "nomp/base/parallel.h"
-#include "nomp/classify/dual_svm.h"
-#include "nomp/classify/gram_svm.h"
 #include "nomp/classify/splits.h"
 
 namespace nomp::detail {
 namespace {
 
 constexpr size_t kFolds = 5;
-/// The best C is near this over the rows' mean squared length, for every encoder and pooling in the paper.
+/// With sparse codes, the best C is near this over the rows' mean squared length.
 constexpr double kFirstGuess = 0.5;
-/// Tuning C seldom gains a variant this much accuracy over its first guess.
+/// Tuning C seldom gains their variants this much accuracy over the first guess. With dense codes it often gains five
+/// times as much: a few directions make up most of the rows' length, so the guess is far too small.
 constexpr double kHopeless = 0.015;
 constexpr int kMostSteps = 10;
 constexpr double kTypicalSteps = 3;
+constexpr double kTypicalDenseSteps = 6;
 /// A rough fit on four fifths of the rows, as a share of the final one.
 constexpr double kValidationCost = 0.4;
 
-/// In units of the margin. The first is about LIBLINEAR's default; choosing between settings needs less.
-constexpr double kTolerance = 0.05;
-constexpr double kRoughTolerance = 0.25;
-/// Those hold up to this C‖x‖².
-constexpr double kSoftMarginLimit = 10;
+bool has_dense_codes(const ClassifierOptions& options) { return options.solver == SolverKind::kPrimal; }
 
 size_t folds_to_hold_out(size_t images, const ClassifierOptions& options) {
   return std::min({divide_up(options.validation_rows * kFolds, images), kFolds, images});
@@ -43,7 +39,7 @@ class Trainer {
       : training_(training),
         options_(options),
         images_(training.labels.size()),
-        rows_(images_ * training.copies, training.features),
+        rows_(images_ * training.copies, training.features, has_dense_codes(options)),
         fold_of_(stratified_folds(training.labels, kFolds, Random(options.seed, "validation"))),
         expected_fits_(expected_fits(images_, training.variants.size(), options)) {}
 
@@ -62,7 +58,7 @@ class Trainer {
     if (options_.c.empty()) {
       const std::vector<Trial> guesses(trials_.rbegin(), trials_.rend());
       for (const Trial& guess : guesses) {
-        if (guess.accuracy > best_trial().accuracy - kHopeless) climb(guess);
+        if (has_dense_codes(options_) || guess.accuracy > best_trial().accuracy - kHopeless) climb(guess);
       }
     }
     return fit_all(best_trial().variant, best_trial().c);
@@ -77,15 +73,18 @@ class Trainer {
   double first_guess() const { return std::exp2(std::round(std::log2(kFirstGuess / rows_.mean_squared_length()))); }
   Trial best_trial() const { return *std::ranges::max_element(trials_, {}, &Trial::accuracy); }
 
-  /// Downwards first, because a smaller C converges sooner.
+  /// Downwards first, because a smaller C converges sooner. With dense codes the way is long and mostly upwards, so one
+  /// step without a gain is taken for noise.
   void climb(Trial start) {
+    const bool is_far = has_dense_codes(options_);
     load(start.variant);
     Trial best = start;
-    for (const double factor : {0.5, 2.0}) {
-      for (int step = 0; step < kMostSteps; ++step) {
-        validate(best.c * factor);
-        if (trials_.back().accuracy <= best.accuracy) break;
-        best = trials_.back();
+    for (const double factor : is_far ? std::array{2.0, 0.5} : std::array{0.5, 2.0}) {
+      double c = start.c;
+      for (int step = 0, in_vain = 0; step < kMostSteps && in_vain < (is_far ? 2 : 1); ++step) {
+        validate(c *= factor);
+        in_vain = trials_.back().accuracy > best.accuracy ? 0 : in_vain + 1;
+        if (in_vain == 0) best = trials_.back();
       }
       if (best.c != start.c) return;
     }
@@ -108,28 +107,16 @@ class Trainer {
     return labels;
   }
 
-  /// The larger C is, the smaller the slacks that decide the weights.
-  double tightened(double tolerance, double c) const {
-    return tolerance * std::min(1.0, kSoftMarginLimit / (c * rows_.mean_squared_length()));
-  }
-
-  const GramMatrix& gram() {
-    if (!grams_.contains(*loaded_)) grams_.emplace(*loaded_, rows_.gram_matrix());
-    return grams_.at(*loaded_);
-  }
-
-  Matrix rough_scores(const Matrix& labels, double c) {
-    const double tolerance = tightened(kRoughTolerance, c);
-    if (!options_.by_gram) return fit_by_dual(rows_, labels, c, tolerance, options_.seed).scores;
-    GramFit& last = last_fits_[*loaded_];
-    last = fit_by_gram(gram(), labels, c, tolerance, last);
-    return last.scores;
+  Solver& solver() {
+    std::unique_ptr<Solver>& of_variant = solvers_[loaded_.value()];
+    if (!of_variant) of_variant = make_solver(options_.solver, rows_, options_.seed);
+    return *of_variant;
   }
 
   double held_out_accuracy(double c) {
     std::vector<std::optional<size_t>> folds(folds_to_hold_out(images_, options_));
     for (size_t fold = 0; fold < folds.size(); ++fold) folds[fold] = fold;
-    const Matrix scores = rough_scores(problems(folds), c);
+    const Matrix scores = solver().rough_scores(problems(folds), c);
     double right = 0;
     double total = 0;
     std::vector<float> of_image(training_.classes);
@@ -145,31 +132,16 @@ class Trainer {
 
   void validate(double c) {
     const auto trial = [&] { return held_out_accuracy(c); };
-    // A fit from the Gram matrix is the start of the next, so none of them can be skipped.
+    // Where a fit is the start of the next, none of them can be skipped.
+    const bool stands_alone = options_.solver == SolverKind::kDual;
     trials_.push_back(
-        {*loaded_, c, options_.by_gram ? trial() : options_.remember(fmt::format("{}-{}", *loaded_, c), trial)});
+        {*loaded_, c, stands_alone ? options_.remember(fmt::format("{}-{}", *loaded_, c), trial) : trial()});
     count_fits(kValidationCost * static_cast<double>(folds_to_hold_out(images_, options_)));
-  }
-
-  /// A row of weights for each class, and the number of classes that stopped short.
-  std::pair<Matrix, size_t> final_weights(double c) {
-    const Matrix labels = problems({std::nullopt});
-    const double tolerance = tightened(kTolerance, c);
-    if (!options_.by_gram) {
-      DualFit fit = fit_by_dual(rows_, labels, c, tolerance, options_.seed);
-      return {std::move(fit.weights), fit.unconverged};
-    }
-    const GramFit fit = fit_by_gram(gram(), labels, c, tolerance);
-    Matrix weights(training_.classes, rows_.cols());
-    parallel_for(training_.classes, [&](size_t label) {
-      std::ranges::copy(rows_.combine(fit.coefficients.row(label)), weights.row(label).begin());
-    });
-    return {std::move(weights), fit.unconverged};
   }
 
   Classifier fit_all(size_t variant, double c) {
     load(variant);
-    const auto [by_class, unconverged] = final_weights(c);
+    const auto [by_class, unconverged] = solver().fit(problems({std::nullopt}), c);
     Matrix weights(rows_.cols(), training_.classes);
     for (size_t label = 0; label < training_.classes; ++label) {
       for (size_t i = 0; i < training_.features; ++i) weights(i, label) = by_class(label, i);
@@ -187,8 +159,7 @@ class Trainer {
   std::optional<size_t> loaded_;
   Scaling scaling_;
   /// By variant.
-  std::map<size_t, GramMatrix> grams_;
-  std::map<size_t, GramFit> last_fits_;
+  std::map<size_t, std::unique_ptr<Solver>> solvers_;
   std::vector<Trial> trials_;
   double expected_fits_;
   double fits_done_ = 0;
@@ -212,8 +183,9 @@ Classifier train_classifier(const TrainingSet& training, const ClassifierOptions
 
 double expected_fits(size_t images, size_t variants, const ClassifierOptions& options) {
   if (variants == 1 && options.c.size() == 1) return 1;
-  const double trials = options.c.empty() ? static_cast<double>(variants) * kTypicalSteps
-                                          : static_cast<double>(variants * options.c.size());
+  const double steps = has_dense_codes(options) ? kTypicalDenseSteps : kTypicalSteps;
+  const double trials =
+      static_cast<double>(variants) * (options.c.empty() ? steps : static_cast<double>(options.c.size()));
   return 1 + (trials * static_cast<double>(folds_to_hold_out(images, options)) * kValidationCost);
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "nomp/classify/scaling.h"
+#include "nomp/classify/solver.h"
 
 namespace nomp::detail {
 
@@ -23,8 +24,8 @@ struct TrainingSet {
 };
 
 struct ClassifierOptions {
-  /// The values of C to choose from. Empty: from a first guess, each variant that is not far behind climbs through
-  /// the powers of two until its validation accuracy stops rising.
+  /// The values of C to choose from. Empty: from a first guess, each variant climbs through the powers of two until its
+  /// validation accuracy stops rising. Except under the primal solver, one that starts far behind is given up.
   std::vector<double> c{};
   double power = 1;
   uint64_t seed = 1;
@@ -32,11 +33,11 @@ struct ClassifierOptions {
   /// about half a point.
   size_t validation_rows = 2400;
   uint64_t most_bytes = UINT64_MAX;
-  /// Solve from the Gram matrix rather than from the rows. It is the same problem, and sooner solved for few rows.
-  bool by_gram = false;
+  /// They solve the same problem: the Gram one sooner for few rows, and the primal one for dense codes.
+  SolverKind solver = SolverKind::kDual;
 
-  /// Each validation on many rows goes through this under a name of its own, so that a caller can keep its accuracy
-  /// across a restart.
+  /// Each validation by the dual solver goes through this under a name of its own, so that a caller can keep its
+  /// accuracy across a restart.
   using Validation = std::function<double()>;
   std::function<double(const std::string& name, const Validation&)> remember =
       [](const std::string&, const Validation& validation) { return validation(); };

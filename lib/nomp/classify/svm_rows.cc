@@ -51,7 +51,8 @@ Scaling SvmRows::measure(const RowSource& source, double power) {
 }
 
 void SvmRows::make_room(uint64_t most_bytes) {
-  const double mean_nonzeros = static_cast<double>(starts_.back()) / static_cast<double>(rows());
+  const double mean_nonzeros =
+      static_cast<double>(always_centred_ ? rows() * cols() : starts_.back()) / static_cast<double>(rows());
   const double bytes = static_cast<double>(rows()) * bytes_per_row(mean_nonzeros, static_cast<double>(cols()));
   if (bytes > static_cast<double>(most_bytes)) {
     fail(
@@ -141,6 +142,13 @@ std::vector<float> SvmRows::combine(std::span<const float> coefficients) const {
       sums[stored.indices[i]] += double{coefficients[index]} * stored.values[i];
   }
   return {sums.begin(), sums.end()};
+}
+
+DenseRows SvmRows::dense() const {
+  invariant(centred_);
+  DenseRows view{{}, cols()};
+  for (size_t index = 0; index < rows(); ++index) view.rows.push_back(row(index).values.data());
+  return view;
 }
 
 float SvmRows::bias_of(std::span<const float> weights) const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "nomp/base/buffer.h"
+#include "nomp/classify/dense_rows.h"
 #include "nomp/classify/gram_matrix.h"
 #include "nomp/classify/scaling.h"
 
@@ -22,7 +23,8 @@ class SvmRows {
   /// The values that it stores: all of them, if it is centred.
   static double entries_per_row(double nonzeros, double features);
 
-  SvmRows(size_t rows, size_t features) : features_(features), starts_(rows + 1), squared_lengths_(rows) {}
+  SvmRows(size_t rows, size_t features, bool always_centred = false)
+      : features_(features), always_centred_(always_centred), starts_(rows + 1), squared_lengths_(rows) {}
 
   /// Reads the source twice: for the maxima and sizes, then for the values. Refuses to take more than `most_bytes`.
   Scaling fill(const RowSource& source, double power, uint64_t most_bytes);
@@ -38,6 +40,9 @@ class SvmRows {
   GramMatrix gram_matrix() const;
   std::vector<float> combine(std::span<const float> coefficients) const;
 
+  /// For primal_svm.h, if they are centred. It lasts until the next fill.
+  DenseRows dense() const;
+
   /// The bias with which weights for these rows apply to scaled rows that are not stored here.
   float bias_of(std::span<const float> weights) const;
 
@@ -50,6 +55,7 @@ class SvmRows {
   void append_constant();
 
   size_t features_;
+  bool always_centred_;
   bool centred_ = false;
   std::vector<size_t> starts_;
   Buffer<float> values_;

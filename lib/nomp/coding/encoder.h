@@ -45,11 +45,13 @@ struct EncoderKind {
   std::optional<size_t> solver_iterations{};
   bool has_exact = false;
   /// For estimates, unless it has a sparsity: what coding a signal costs besides DᵀX, in units of that, and about how
-  /// many nonzeros a code has. 0: most are.
+  /// many nonzeros a code has. 0: most are, and its features get the classifier's search and solver for dense codes.
   double products = 0;
   double nonzeros = 0;
   /// Gets options with those defaults filled in. The dictionary outlives the encoder.
   std::unique_ptr<Encoder> (*make)(const Dictionary&, const EncodeOptions&);
+
+  bool has_dense_codes() const { return !sparsity && nonzeros == 0; }
 };
 
 std::span<const EncoderKind> encoder_kinds();

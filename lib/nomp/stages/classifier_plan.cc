@@ -2,7 +2,9 @@
 
 #include "nomp/classify/classifier.h"
 #include "nomp/classify/gram_svm.h"
+#include "nomp/classify/principal_axes.h"
 #include "nomp/classify/svm_rows.h"
+#include "nomp/coding/encoder.h"
 #include "nomp/stages/classifier_stage.h"
 #include "nomp/stages/features_stage.h"
 #include "nomp/stages/kinds.h"
@@ -24,7 +26,43 @@ size_t training_rows(const StackPlan& stack) {
   return training_images(stack.cell(), stack.data().outline) * (mirror_of(stack.cell()) == Mirror::kTrainedOn ? 2 : 1);
 }
 
-bool solves_by_gram(const StackPlan& stack) { return training_rows(stack) <= kMostGramRows; }
+SolverKind solver_of(const StackPlan& stack) {
+  for (const size_t number : stack.cell().counts("classifier.layers")) {
+    if (find_encoder(stack.cell().text(layer_prefix(number - 1) + "encoder")).has_dense_codes())
+      return SolverKind::kPrimal;
+  }
+  return training_rows(stack) <= kMostGramRows ? SolverKind::kGram : SolverKind::kDual;
+}
+
+struct Problems {
+  double rows;
+  double features;
+  double row_nonzeros;
+  size_t classes;
+  double variants;
+  double fits;
+};
+
+/// The time, and the memory besides the rows.
+Estimate estimate_solver(SolverKind solver, const Problems& problems) {
+  const auto [rows, features, row_nonzeros, classes, variants, fits] = problems;
+  const auto width = static_cast<double>(classes);
+  if (solver == SolverKind::kGram) {
+    // A Gram matrix for each variant, one more while it is laid out, and the solver's vectors for each class and fold.
+    return {
+        .seconds = (variants * gram_seconds(rows, row_nonzeros, features)) + (fits * gram_svm_seconds(rows, classes)),
+        .memory = rows * ((4 * rows * (variants + 1)) + (400 * width))};
+  }
+  if (solver == SolverKind::kPrimal) {
+    // The same, with principal axes.
+    const auto axes =
+        static_cast<double>(most_principal_axes(static_cast<size_t>(rows), static_cast<size_t>(features)));
+    return {.seconds = (variants * principal_axes_seconds(axes, features)) +
+                       (fits * primal_svm_seconds(rows + axes, features, classes)),
+            .memory = (4 * axes * features * (variants + 1)) + (160 * width * (rows + features))};
+  }
+  return {.seconds = fits * svm_seconds(rows * row_nonzeros, classes), .memory = rows * 16 * width};
+}
 
 Estimate estimate_classifier(const StackPlan& stack, bool for_weights) {
   const Settings& cell = stack.cell();
@@ -37,25 +75,22 @@ Estimate estimate_classifier(const StackPlan& stack, bool for_weights) {
     features += static_cast<double>(pooled_features(stack, number - 1));
     if (cell.text(layer_prefix(number - 1) + "pooling") == "best" && !for_weights) variants = 2;
   }
-  row_nonzeros = SvmRows::entries_per_row(row_nonzeros, features);
+  const SolverKind solver = solver_of(stack);
+  row_nonzeros = solver == SolverKind::kPrimal ? features : SvmRows::entries_per_row(row_nonzeros, features);
   const size_t images = training_images(cell, data);
   const auto rows = static_cast<double>(training_rows(stack));
   const double nonzeros = row_nonzeros * rows;
-  const ClassifierOptions options{.c = cell.has("classifier.c") ? cell.numbers("classifier.c") : std::vector<double>()};
+  const ClassifierOptions options{.c = cell.has("classifier.c") ? cell.numbers("classifier.c") : std::vector<double>(),
+                                  .solver = solver};
   const auto classes = static_cast<double>(data.classes);
   const double reading =
       ((nonzeros * static_cast<double>(variants)) + (row_nonzeros * static_cast<double>(data.test))) *
       kReadNonzeroSeconds;
   const double fits = for_weights ? 1 : expected_fits(images, variants, options);
-  const auto matrices = static_cast<double>(variants);
-  const double solving = solves_by_gram(stack) ? (matrices * gram_seconds(rows, row_nonzeros, features)) +
-                                                     (fits * gram_svm_seconds(rows, data.classes))
-                                               : fits * svm_seconds(nonzeros, data.classes);
-  // A Gram matrix for each variant, one more while it is laid out, and the solver's vectors for each class and fold.
-  const double solver_bytes =
-      rows * (solves_by_gram(stack) ? (4 * rows * (matrices + 1)) + (400 * classes) : 16 * classes);
-  return {.seconds = reading + solving,
-          .memory = stack.memory(0) + solver_bytes + (rows * SvmRows::bytes_per_row(row_nonzeros, features)) +
+  const Estimate solving =
+      estimate_solver(solver, {rows, features, row_nonzeros, data.classes, static_cast<double>(variants), fits});
+  return {.seconds = reading + solving.seconds,
+          .memory = stack.memory(0) + solving.memory + (rows * SvmRows::bytes_per_row(row_nonzeros, features)) +
                     (row_nonzeros * kShardImages * 8) + (features * classes * 12),
           .disk = (for_weights ? features : static_cast<double>(data.test)) * classes * 4,
           .width = data.classes,
@@ -75,7 +110,7 @@ std::vector<Key> add_classifier_stages(const StackPlan& stack) {
   Settings settings;
   settings.copy(cell, {"seed", "data.mirror", "protocol.folds", "protocol.labels_per_class", "classifier.c",
                        "classifier.power", "classifier.layers"});
-  settings.set("solver", solves_by_gram(stack) ? "gram" : "dual");
+  settings.set("solver", std::string(name_of(solver_of(stack))));
   settings.set("images.train", stack.data().fingerprints.at("train"));
   if (scores_test_set) settings.set("images.test", stack.data().fingerprints.at("test"));
   if (has_official_folds(cell)) settings.set("images.folds", stack.data().fingerprints.at("folds"));

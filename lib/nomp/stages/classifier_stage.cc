@@ -137,7 +137,7 @@ ClassifierOptions options_of(const Work& work) {
           .power = settings.number("classifier.power"),
           .seed = settings.count("seed"),
           .most_bytes = work.memory_limit() - std::min(work.memory_limit(), static_cast<uint64_t>(kBaseMemory)),
-          .by_gram = settings.text("solver") == "gram",
+          .solver = to_solver_kind(settings.text("solver")),
           .remember =
               [&](const std::string& name, const ClassifierOptions::Validation& validation) {
                 const std::string bytes = work.remember(name, [&] { return ByteWriter().put(validation()).take(); });

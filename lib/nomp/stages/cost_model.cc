@@ -19,6 +19,7 @@ constexpr double kRound = 550e-9;
 constexpr double kTouch = 1e-9;
 constexpr double kSvmNonzero = 5e-9;
 constexpr double kGramEntry = 4e-9;
+constexpr double kPrimalEntry = 2.5e-9;
 
 /// The share of a higher layer's input that is not zero, as a multiple of `input_keep`.
 constexpr double kPoolingSpread = 2.1;
@@ -79,6 +80,14 @@ double LayerCosts::pooled_density(double codes) const {
 double svm_seconds(double nonzeros, size_t classes) { return nonzeros * static_cast<double>(classes) * kSvmNonzero; }
 
 double gram_svm_seconds(double rows, size_t classes) { return rows * rows * static_cast<double>(classes) * kGramEntry; }
+
+double primal_svm_seconds(double rows, double features, size_t classes) {
+  return rows * features * static_cast<double>(classes) * kPrimalEntry;
+}
+
+double principal_axes_seconds(double axes, double features) {
+  return 18 * axes * axes * (features + (2 * axes)) * kDenseProduct;
+}
 
 double gram_seconds(double rows, double row_nonzeros, double features) {
   return rows * rows / 2 * (row_nonzeros + (features / 10)) * kGramProduct;

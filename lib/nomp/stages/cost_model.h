@@ -46,5 +46,8 @@ double svm_seconds(double nonzeros, size_t classes);
 /// The same from a Gram matrix, and making that from rows with so many nonzeros each.
 double gram_svm_seconds(double rows, size_t classes);
 double gram_seconds(double rows, double row_nonzeros, double features);
+/// The same in the primal, and finding the axes for that.
+double primal_svm_seconds(double rows, double features, size_t classes);
+double principal_axes_seconds(double axes, double features);
 
 }  // namespace nomp::detail

@@ -6,6 +6,7 @@
 #include "nomp/base/text.h"
 #include "nomp/classify/dual_svm.h"
 #include "nomp/classify/gram_svm.h"
+#include "nomp/classify/primal_svm.h"
 #include "nomp/coding/encoder.h"
 #include "nomp/dictionary/learner.h"
 #include "nomp/stages/classifier_stage.h"
@@ -40,7 +41,9 @@ const Settings& current_versions() {
     for (const auto& kind : kStageKinds) versions.set(fmt::format("stage.{}", kind.name), kind.version);
     for (const auto& kind : encoder_kinds()) versions.set(fmt::format("encoder.{}", kind.name), kind.version);
     for (const auto& kind : learner_kinds()) versions.set(fmt::format("dictionary.{}", kind.name), kind.version);
-    return versions.set("solver.dual", kDualSvmVersion).set("solver.gram", kGramSvmVersion);
+    return versions.set("solver.dual", kDualSvmVersion)
+        .set("solver.gram", kGramSvmVersion)
+        .set("solver.primal", kPrimalSvmVersion);
   }();
   return kVersions;
 }
