@@ -11,13 +11,15 @@
 namespace nomp {
 
 struct EncodeOptions {
-  /// A pursuit: "nomp" or "omp". A threshold: "threshold", "nonnegative-threshold" or "hard-threshold". A solver of
-  /// ‖x − Dz‖² + λ S(z): "lasso", "nonnegative-lasso", "smooth-l1" or "log". Or "autoencoder", for gains ⊙ tanh(Dᵀx).
+  /// A pursuit: "nomp" or "omp". A threshold: "threshold", "nonnegative-threshold", "relative-threshold" or
+  /// "hard-threshold". A solver of ‖x − Dz‖² + λ S(z): "lasso", "nonnegative-lasso", "smooth-l1" or "log". Or
+  /// "autoencoder", for gains ⊙ tanh(Dᵀx).
   std::string encoder = "nomp";
   /// The most atoms in a pursuit's code. Unset: 20 for NOMP and 5 for OMP, as the paper chose them.
   std::optional<size_t> sparsity{};
-  /// A threshold's α, or a solver's λ. Unset: 0.1 for the soft threshold and 0.5 for the nonnegative one, as in the
-  /// paper's Figure 4, and 1 for the others, which suits signals of length about 6 and atoms of length 1.
+  /// A threshold's α, or a solver's λ. Unset: 0.1 for the soft threshold and 0.5 for the nonnegative and the relative
+  /// one, as in the paper's Figure 4, and 1 for the others, which suits signals of length about 6 and atoms of
+  /// length 1.
   std::optional<double> penalty{};
   /// NOMP solves nonnegative least squares in each round. Off by default because the paper's runs truncate the
   /// unconstrained solution instead, which can leave a larger residual.

@@ -76,10 +76,14 @@ TEST_CASE("pursuit: long signals and atoms may both be tiny or huge, as long as 
   CHECK_MENTIONS(refusal([] { Coder({{1e-20F}}, {.sparsity = 1}).encode({{1}, {1e20F}}); }), "code of row 1");
 }
 
-TEST_CASE("threshold: both forms shrink each correlation by the penalty") {
+TEST_CASE("threshold: the soft forms shrink each correlation by the penalty") {
   const Matrix atoms{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
   check_code(atoms, {{2, -3, 0.25}}, {.encoder = "threshold", .penalty = 0.5}, {1.5, -2.5, 0});
   check_code(atoms, {{2, -3, 0.25}}, {.encoder = "nonnegative-threshold", .penalty = 0.5}, {1.5, 0, 0});
+  // These signals have lengths 7, 70 and 0.
+  check_code(atoms, {{6, -2, 3}}, {.encoder = "relative-threshold", .penalty = 0.5}, {2.5, 0, 0});
+  check_code(atoms, {{60, -20, 30}}, {.encoder = "relative-threshold", .penalty = 0.25}, {42.5, 0, 12.5});
+  check_code(atoms, {{0, 0, 0}}, {.encoder = "relative-threshold"}, {0, 0, 0});
 }
 
 TEST_CASE("threshold: the hard one keeps whole what is above the penalty") {

@@ -1,5 +1,5 @@
 // The soft threshold: z = max(0, Dᵀx − α), less max(0, −Dᵀx − α) if it is signed. The hard one keeps Dᵀx whole where
-// its size is above α.
+// its size is above α. The relative one is max(0, Dᵀx − α‖x‖).
 #include "nomp/coding/threshold.h"
 
 #include <algorithm>
@@ -10,44 +10,58 @@
 namespace nomp::detail {
 namespace {
 
-/// Applies a rule to each correlation.
-template <class Rule>
+/// Applies a signal's rule to each of its correlations.
+template <class RuleOf>
 class Threshold final : public Encoder {
  public:
-  explicit Threshold(Rule rule) : rule_(rule) {}
+  explicit Threshold(RuleOf rule_of) : rule_of_(rule_of) {}
 
   void encode(Batch& batch, CodeSink& sink) const override {
     const Matrix& correlations = batch.correlations();
     std::vector<float> code(correlations.cols());
     for (size_t row = 0; row < correlations.rows(); ++row) {
-      std::ranges::transform(correlations.row(row), code.begin(), rule_);
+      std::ranges::transform(correlations.row(row), code.begin(), rule_of_(batch.signals().row(row)));
       sink.put(row, code);
     }
   }
 
  private:
-  Rule rule_;
+  RuleOf rule_of_;
 };
+
+template <class RuleOf>
+std::unique_ptr<Encoder> applying_by_signal(RuleOf rule_of) {
+  return std::make_unique<Threshold<RuleOf>>(rule_of);
+}
 
 template <class Rule>
 std::unique_ptr<Encoder> applying(Rule rule) {
-  return std::make_unique<Threshold<Rule>>(rule);
+  return applying_by_signal([=](std::span<const float> /*signal*/) { return rule; });
 }
 
-/// Subtracts from each correlation its part that lies in [low, high].
-std::unique_ptr<Encoder> shrinking(float low, float high) {
-  return applying([=](float value) { return value - std::min(std::max(value, low), high); });
+/// Subtracts from a correlation its part that lies in [low, high].
+auto shrinking(float low, float high) {
+  return [=](float value) { return value - std::min(std::max(value, low), high); };
+}
+
+auto positive_part_above(double alpha) {
+  return shrinking(std::numeric_limits<float>::lowest(), static_cast<float>(alpha));
 }
 
 }  // namespace
 
 std::unique_ptr<Encoder> make_threshold(const Dictionary& /*dictionary*/, const EncodeOptions& options) {
   const auto alpha = static_cast<float>(options.penalty.value());
-  return shrinking(-alpha, alpha);
+  return applying(shrinking(-alpha, alpha));
 }
 
 std::unique_ptr<Encoder> make_nonnegative_threshold(const Dictionary& /*dictionary*/, const EncodeOptions& options) {
-  return shrinking(std::numeric_limits<float>::lowest(), static_cast<float>(options.penalty.value()));
+  return applying(positive_part_above(options.penalty.value()));
+}
+
+std::unique_ptr<Encoder> make_relative_threshold(const Dictionary& /*dictionary*/, const EncodeOptions& options) {
+  const double alpha = options.penalty.value();
+  return applying_by_signal([=](std::span<const float> signal) { return positive_part_above(alpha * length(signal)); });
 }
 
 std::unique_ptr<Encoder> make_hard_threshold(const Dictionary& /*dictionary*/, const EncodeOptions& options) {
