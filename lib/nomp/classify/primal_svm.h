@@ -1,5 +1,5 @@
 // The SVM of dual_svm.h, for dense rows. A threshold's pooled features lie close to a few directions, and the best C is
-// large enough to use the others. The dual's passes grow with that C, into the thousands. Here those few directions
+// large enough to use the others. The dual's passes grow in proportion to that C. Here those few directions
 // are scaled down first, and all classes and folds share each pass over the rows.
 #pragma once
 
