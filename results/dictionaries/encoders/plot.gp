@@ -19,13 +19,13 @@ $dot5 << END
 14.023928 65.52 14.023928 14.023928 64.89438 66.14562
 END
 $dot6 << END
-6.8191273 63.54 6.8191273 6.8191273 63.210455 63.869545
+6.8191273 63.72 6.8191273 6.8191273 63.128054 64.311946
 END
 $dot7 << END
-3.8305366 63.62 3.8305366 3.8305366 63.023008 64.216992
+3.8305366 63.3 3.8305366 3.8305366 62.805025 63.794975
 END
 $dot8 << END
-7.9394606 65.06 7.9394606 7.9394606 64.393217 65.726783
+7.9394606 65.26 7.9394606 7.9394606 64.511268 66.008732
 END
 set title "Accuracy against encoding time\n(reduced: sampled data or overridden settings)"
 set border 3 lc rgb "#444444"
@@ -38,19 +38,19 @@ set xtics (1, 2, 5, 10, 20, 50)
 set xrange [2.0864057:34.363951]
 set xlabel "Time (\302\265s for a patch, one thread)"
 set grid xtics lt 1 lc rgb "#e4e4e4"
-set yrange [62.371665:68.794969]
+set yrange [62.125955:68.822696]
 set ylabel "accuracy, \045"
 set grid ytics lt 1 lc rgb "#e4e4e4"
-set label "OMP-5" at graph 0.1139,0.3687 left font ",12" tc rgb "#0072B2" front
-set label "NOMP-20" at graph 0.5868,0.3874 left font ",12" tc rgb "#D55E00" front
-set label "NOMP-20, signed atoms" at graph 0.8680,0.6863 right font ",12" tc rgb "#009E73" front
-set arrow from graph 0.8986,0.6863 to graph 0.8680,0.6863 nohead lw 1.2 dt (3,3) lc rgb "#009E73"
-set label "Lasso" at graph 0.8767,0.6406 right font ",12" tc rgb "#CC79A7" front
-set label "Lasso, sparse coding" at graph 0.8678,0.7953 right font ",12" tc rgb "#E69F00" front
-set label "Nonnegative lasso" at graph 0.6926,0.4901 left font ",12" tc rgb "#56B4E9" front
-set label "Soft threshold" at graph 0.4352,0.1819 left font ",12" tc rgb "#000000" front
-set label "Hard threshold" at graph 0.2294,0.1943 left font ",12" tc rgb "#E69F00" front
-set label "Autoencoder" at graph 0.4645,0.4185 right font ",12" tc rgb "#009E73" front
+set label "OMP-5" at graph 0.1139,0.3903 left font ",12" tc rgb "#0072B2" front
+set label "NOMP-20" at graph 0.5868,0.4083 left font ",12" tc rgb "#D55E00" front
+set label "NOMP-20, signed atoms" at graph 0.8680,0.6950 right font ",12" tc rgb "#009E73" front
+set arrow from graph 0.8986,0.6950 to graph 0.8680,0.6950 nohead lw 1.2 dt (3,3) lc rgb "#009E73"
+set label "Lasso" at graph 0.8767,0.6498 right font ",12" tc rgb "#CC79A7" front
+set label "Lasso, sparse coding" at graph 0.8678,0.7995 right font ",12" tc rgb "#E69F00" front
+set label "Nonnegative lasso" at graph 0.6926,0.5068 left font ",12" tc rgb "#56B4E9" front
+set label "Soft threshold" at graph 0.4352,0.2380 left font ",12" tc rgb "#000000" front
+set label "Hard threshold" at graph 0.2294,0.1753 left font ",12" tc rgb "#E69F00" front
+set label "Autoencoder" at graph 0.4645,0.4680 right font ",12" tc rgb "#009E73" front
 
 set terminal svg size 850,610 dynamic noenhanced font "Helvetica,13" background rgb "white"
 set output "plot.svg"

@@ -8,7 +8,7 @@ $bars0 << END
 4 71.92 0.7512656
 5 74.26 0.88408144
 6 74.96 0.89922189
-7 71.24 0.71316197
+7 71.14 0.69036222
 END
 $ours0 << END
 0 68.86 0.66302338
@@ -18,7 +18,7 @@ $ours0 << END
 4 71.92 0.7512656
 5 74.26 0.88408144
 6 74.96 0.89922189
-7 71.24 0.71316197
+7 71.14 0.69036222
 END
 set title "From the paper\047s stack to the recipe, step by step\n(reduced: sampled data or overridden settings)"
 set border 3 lc rgb "#444444"
