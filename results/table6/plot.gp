@@ -3,6 +3,7 @@ set encoding utf8
 $ours0 << END
 0 49.75 0
 1 53.06 0
+2 57.91 0
 END
 $paper0 << END
 0 49 0
