@@ -59,8 +59,8 @@ class Descent {
           static_cast<float>(std::max(kLeastShrunk, curvature(squares.back()) / curvature(squares[i])) - 1);
   }
 
-  void turn(std::span<const float> gradient, std::span<float> correction) {
-    const std::span<float> shrunk = correction;
+  /// `shrunk` comes in as what the preconditioner adds to the gradient, and becomes P⁻¹g.
+  void turn(std::span<const float> gradient, std::span<float> shrunk) {
     add_multiple(shrunk, 1, gradient);
     const double product = dot(gradient, shrunk);
     const double kept = gradient_.empty() ? 0 : std::max(0.0, (product - dot(gradient_, shrunk)) / product_);
