@@ -24,6 +24,12 @@ $paper2 << END
 2.1 74.9 0
 3.1 75.7 0
 END
+$bars3 << END
+3.3 76.71 0.25270536
+END
+$ours3 << END
+3.3 76.71 0.25270536
+END
 $paper3 << END
 0.3 74.6 0
 1.3 77.1 0
@@ -54,8 +60,10 @@ plot $bars0 using 2:1:3 with xerrorbars lc rgb "#0072B2" pt -1 notitle, \
      keyentry with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 title "OMP-20", \
      $paper2 using 2:1 with points lc rgb "#009E73" lw 1.2 pt 8 ps 1.25 notitle, \
      keyentry with points lc rgb "#009E73" lw 1.2 pt 8 ps 1.25 title "NOMP-5", \
+     $bars3 using 2:1:3 with xerrorbars lc rgb "#CC79A7" pt -1 notitle, \
+     $ours3 using 2:1 with points lc rgb "#CC79A7" lw 2 pt 13 ps 0.7 notitle, \
      $paper3 using 2:1 with points lc rgb "#CC79A7" lw 1.2 pt 12 ps 1.25 notitle, \
-     keyentry with points lc rgb "#CC79A7" lw 1.2 pt 12 ps 1.25 title "NOMP-20", \
+     keyentry with points lc rgb "#CC79A7" lw 2 pt 13 ps 0.7 title "NOMP-20", \
      keyentry with points lc rgb "#666666" pt 7 ps 0.7 title "filled: ours", \
      keyentry with points lc rgb "#666666" lw 1.2 pt 6 ps 1.25 title "hollow: the paper\047s"
 
