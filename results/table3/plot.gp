@@ -29,10 +29,12 @@ $paper2 << END
 3.1 75.7 0
 END
 $bars3 << END
+1.3 77.674 0.15516443
 2.3 77.15 0.13277801
 3.3 76.71 0.25270536
 END
 $ours3 << END
+1.3 77.674 0.15516443
 2.3 77.15 0.13277801
 3.3 76.71 0.25270536
 END
@@ -52,7 +54,7 @@ set object rectangle from graph 0, first 1-0.5 to graph 1, first 1+0.5 behind fc
 set object rectangle from graph 0, first 3-0.5 to graph 1, first 3+0.5 behind fc rgb "#f4f4f4" fs solid noborder
 set yrange [4-0.5:-0.5]
 set ytics scale 0 ("Random" 0, "Random patches" 1, "K-means, unsplit" 2, "K-means, split" 3)
-set xrange [66.694:78.006]
+set xrange [66.66825:78.460914]
 set xlabel "accuracy, \045"
 set grid xtics lt 1 lc rgb "#e4e4e4"
 
