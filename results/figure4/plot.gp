@@ -1,5 +1,11 @@
 # Written by nomp report. `gnuplot plot.gp` draws plot.svg and plot.pdf.
 set encoding utf8
+$bars0 << END
+400 69.454 0.2490502
+END
+$ours0 << END
+400 69.454 0.2490502
+END
 $paper0 << END
 400 71.3 0
 800 73.6 0
@@ -7,6 +13,12 @@ $paper0 << END
 2400 76.7 0
 3200 77.4 0
 4800 78.3 0
+END
+$bars1 << END
+400 69.284 0.20126102
+END
+$ours1 << END
+400 69.284 0.20126102
 END
 $paper1 << END
 400 68.8 0
@@ -16,6 +28,12 @@ $paper1 << END
 3200 74.3 0
 4800 75.3 0
 END
+$bars2 << END
+400 72.314 0.21261703
+END
+$ours2 << END
+400 72.314 0.21261703
+END
 $paper2 << END
 400 71.4 0
 800 74 0
@@ -23,6 +41,12 @@ $paper2 << END
 2400 77 0
 3200 77.5 0
 4800 78.3 0
+END
+$bars3 << END
+400 70.49 0.14039231
+END
+$ours3 << END
+400 70.49 0.14039231
 END
 $paper3 << END
 400 69.8 0
@@ -47,14 +71,22 @@ set grid ytics lt 1 lc rgb "#e4e4e4"
 
 set terminal svg size 884,470 dynamic noenhanced font "Helvetica,13" background rgb "white"
 set output "plot.svg"
-plot $paper0 using 1:2 with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 notitle, \
-     keyentry with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 title "NOMP-20", \
+plot $bars0 using 1:2:3 with yerrorbars lc rgb "#0072B2" pt -1 notitle, \
+     $ours0 using 1:2 with linespoints lc rgb "#0072B2" lw 2 pt 7 ps 0.7 notitle, \
+     $paper0 using 1:2 with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 notitle, \
+     keyentry with linespoints lc rgb "#0072B2" lw 2 pt 7 ps 0.7 title "NOMP-20", \
+     $bars1 using 1:2:3 with yerrorbars lc rgb "#D55E00" pt -1 notitle, \
+     $ours1 using 1:2 with linespoints lc rgb "#D55E00" lw 2 pt 5 ps 0.7 notitle, \
      $paper1 using 1:2 with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 notitle, \
-     keyentry with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 title "OMP-5", \
+     keyentry with linespoints lc rgb "#D55E00" lw 2 pt 5 ps 0.7 title "OMP-5", \
+     $bars2 using 1:2:3 with yerrorbars lc rgb "#009E73" pt -1 notitle, \
+     $ours2 using 1:2 with linespoints lc rgb "#009E73" lw 2 pt 9 ps 0.7 notitle, \
      $paper2 using 1:2 with points lc rgb "#009E73" lw 1.2 pt 8 ps 1.25 notitle, \
-     keyentry with points lc rgb "#009E73" lw 1.2 pt 8 ps 1.25 title "Soft threshold", \
+     keyentry with linespoints lc rgb "#009E73" lw 2 pt 9 ps 0.7 title "Soft threshold", \
+     $bars3 using 1:2:3 with yerrorbars lc rgb "#CC79A7" pt -1 notitle, \
+     $ours3 using 1:2 with linespoints lc rgb "#CC79A7" lw 2 pt 13 ps 0.7 notitle, \
      $paper3 using 1:2 with points lc rgb "#CC79A7" lw 1.2 pt 12 ps 1.25 notitle, \
-     keyentry with points lc rgb "#CC79A7" lw 1.2 pt 12 ps 1.25 title "Nonnegative soft threshold", \
+     keyentry with linespoints lc rgb "#CC79A7" lw 2 pt 13 ps 0.7 title "Nonnegative soft threshold", \
      keyentry with points lc rgb "#666666" pt 7 ps 0.7 title "filled: ours", \
      keyentry with points lc rgb "#666666" lw 1.2 pt 6 ps 1.25 title "hollow: the paper\047s"
 
