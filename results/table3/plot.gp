@@ -24,6 +24,12 @@ $paper1 << END
 1.9 73.6 0
 2.9 73.2 0
 END
+$bars2 << END
+3.1 75.69 0.16923357
+END
+$ours2 << END
+3.1 75.69 0.16923357
+END
 $paper2 << END
 0.1 69.2 0
 1.1 74.6 0
@@ -68,8 +74,10 @@ plot $bars0 using 2:1:3 with xerrorbars lc rgb "#0072B2" pt -1 notitle, \
      keyentry with points lc rgb "#0072B2" lw 2 pt 7 ps 0.7 title "OMP-5", \
      $paper1 using 2:1 with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 notitle, \
      keyentry with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 title "OMP-20", \
+     $bars2 using 2:1:3 with xerrorbars lc rgb "#009E73" pt -1 notitle, \
+     $ours2 using 2:1 with points lc rgb "#009E73" lw 2 pt 9 ps 0.7 notitle, \
      $paper2 using 2:1 with points lc rgb "#009E73" lw 1.2 pt 8 ps 1.25 notitle, \
-     keyentry with points lc rgb "#009E73" lw 1.2 pt 8 ps 1.25 title "NOMP-5", \
+     keyentry with points lc rgb "#009E73" lw 2 pt 9 ps 0.7 title "NOMP-5", \
      $bars3 using 2:1:3 with xerrorbars lc rgb "#CC79A7" pt -1 notitle, \
      $ours3 using 2:1 with points lc rgb "#CC79A7" lw 2 pt 13 ps 0.7 notitle, \
      $paper3 using 2:1 with points lc rgb "#CC79A7" lw 1.2 pt 12 ps 1.25 notitle, \
