@@ -1,0 +1,31 @@
+# Written by nomp report. `gnuplot plot.gp` draws plot.svg and plot.pdf.
+set encoding utf8
+$bars0 << END
+0 71.434 0.20175728
+END
+$ours0 << END
+0 71.434 0.20175728
+END
+set title "Sparse atoms in the first layer, at the paper\047s size"
+set border 3 lc rgb "#444444"
+set tics nomirror out
+set errorbars 0.6
+set margins screen 136.0/906, screen 636.0/906, screen 70.0/194, screen 134.0/194
+set key at graph 1.03, 1 left top Left reverse samplen 2 spacing 1.3
+set object rectangle from graph 0, first 1-0.5 to graph 1, first 1+0.5 behind fc rgb "#f4f4f4" fs solid noborder
+set yrange [2-0.5:-0.5]
+set ytics scale 0 ("400 features" 0, "3200 features" 1)
+set xrange [71.208032:71.659968]
+set xlabel "accuracy, \045"
+set grid xtics lt 1 lc rgb "#e4e4e4"
+
+set terminal svg size 906,194 dynamic noenhanced font "Helvetica,13" background rgb "white"
+set output "plot.svg"
+plot $bars0 using 2:1:3 with xerrorbars lc rgb "#0072B2" pt -1 notitle, \
+     $ours0 using 2:1 with points lc rgb "#0072B2" lw 2 pt 7 ps 0.7 notitle, \
+     keyentry with points lc rgb "#0072B2" lw 2 pt 7 ps 0.7 title "Each atom\047s larger half"
+
+set terminal pdfcairo size 906/96.0,194/96.0 noenhanced font "Helvetica,13" background rgb "white"
+set output "plot.pdf"
+replot
+unset output
