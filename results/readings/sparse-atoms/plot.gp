@@ -2,9 +2,11 @@
 set encoding utf8
 $bars0 << END
 0 71.434 0.20175728
+1 77.648 0.093134312
 END
 $ours0 << END
 0 71.434 0.20175728
+1 77.648 0.093134312
 END
 set title "Sparse atoms in the first layer, at the paper\047s size"
 set border 3 lc rgb "#444444"
@@ -15,7 +17,7 @@ set key at graph 1.03, 1 left top Left reverse samplen 2 spacing 1.3
 set object rectangle from graph 0, first 1-0.5 to graph 1, first 1+0.5 behind fc rgb "#f4f4f4" fs solid noborder
 set yrange [2-0.5:-0.5]
 set ytics scale 0 ("400 features" 0, "3200 features" 1)
-set xrange [71.208032:71.659968]
+set xrange [70.841709:78.131668]
 set xlabel "accuracy, \045"
 set grid xtics lt 1 lc rgb "#e4e4e4"
 
