@@ -30,6 +30,20 @@ struct TwoGoals {
   std::map<size_t, std::string> failures;
 };
 
+TEST_CASE_FIXTURE(TwoGoals, "scheduler: a later stack of a vote waits for an earlier one, even for its passes") {
+  Node later = graph[0];
+  Node pass = graph[1];
+  later.stack = 1;
+  pass.pass = {"images"};
+  later.estimate.width = pass.estimate.width = SIZE_MAX;
+  graph = Graph();
+  goals = {{graph.add(later)}, {graph.add(pass)}};
+  std::vector<size_t> order;
+  Progress silent;
+  run([&](size_t goal) { order.push_back(goal); }, silent);
+  CHECK(order == std::vector<size_t>{1, 0});
+}
+
 TEST_CASE_FIXTURE(TwoGoals, "scheduler: a result that is evicted just before it is read is computed again") {
   int losses = 1;
   SUBCASE("once") {}

@@ -125,7 +125,8 @@ class Scheduler {
       return !nodes_[node].taken &&
              std::ranges::all_of(graph_[node].inputs, [&](size_t input) { return nodes_[input].done; });
     });
-    std::ranges::stable_partition(ready, [&](size_t node) { return graph_[node].pass.empty(); });
+    std::ranges::stable_sort(ready, {},
+                             [&](size_t node) { return std::pair(graph_[node].stack, !graph_[node].pass.empty()); });
     while (!ready.empty()) {
       const Job job = form_job(graph_, ready.front(), ready, workshop_);
       if (!has_room_for(job)) break;

@@ -68,7 +68,8 @@ void StackPlan::add_whitening() {
                                (dimension * dimension * dimension * kEigenSeconds),
                     .memory = memory(0) + (samples * dimension * 4) + (dimension * dimension * 48),
                     .disk = dimension * dimension * 4,
-                    .driven_by = "layer.1.samples or layer.1.patch"}}));
+                    .driven_by = "layer.1.samples or layer.1.patch"},
+       .stack = member_}));
 }
 
 Node StackPlan::learning_node(std::string_view kind, size_t layer, Settings settings) const {

@@ -1,5 +1,7 @@
 #include "nomp/stages/stage.h"
 
+#include <algorithm>
+
 #include "nomp/base/hash.h"
 #include "nomp/base/text.h"
 
@@ -29,6 +31,7 @@ Stage Stage::read(ByteReader& reader) {
 Key Graph::add(Node node) {
   Key key = node.key = node.stage.key();
   for (const Key& input : node.stage.inputs) node.inputs.push_back(index_of(input));
+  for (const size_t input : node.inputs) node.stack = std::max(node.stack, nodes_[input].stack);
   if (indices_.emplace(key, nodes_.size()).second) nodes_.push_back(std::move(node));
   return key;
 }

@@ -53,6 +53,8 @@ struct Node {
   std::vector<std::string> pass{};
   /// Stages of one pass that agree in this do the work of their `seconds` once between them.
   std::string shared_work{};
+  /// Which stack of a vote it serves, from 0. A stage takes it over from its inputs.
+  size_t stack = 0;
 
   /// Filled in by the graph.
   Key key{};
