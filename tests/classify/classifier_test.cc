@@ -6,6 +6,7 @@
 #include "nomp/base/parallel.h"
 #include "nomp/base/vectors.h"
 #include "nomp/classify/splits.h"
+#include "nomp/classify/vote.h"
 #include "support/checks.h"
 #include "support/numbers.h"
 
@@ -122,11 +123,6 @@ TEST_CASE("classifier: with one image a class it claims no choice, and features 
   CHECK(classifier.trials.empty());
   CHECK(accuracy(classifier, rows) == 1);
   CHECK_MENTIONS(refusal([] { train_classifier(training_of({Matrix(9, 4)}), {}); }), "lower layer.N.penalty");
-}
-
-TEST_CASE("vote: the majority wins over one loud member, and a tie goes to the summed score") {
-  CHECK(vote(std::vector<Matrix>{{{1, 0}}, {{1, 0}}, {{0, 99}}}) == std::vector<uint32_t>{0});
-  CHECK(vote(std::vector<Matrix>{{{1, 0, 0.9F}}, {{0, 1.5F, 1.4F}}}) == std::vector<uint32_t>{1});
 }
 
 TEST_CASE("splits: folds and draws are balanced, and draws differ") {

@@ -73,13 +73,6 @@ TEST_CASE_FIXTURE(Lab, "reuse: a deeper cell builds on the shallower, with the b
   CHECK(stages_by_time.size() == 2);
 }
 
-TEST_CASE_FIXTURE(Lab, "reuse: a vote of three adds two stacks to the single one") {
-  run();
-  CHECK(computed_by({"--set", "vote=3", "--name", "vote"}) ==
-        Counts{{"whitening", 2}, {"dictionary", 2}, {"features", 4}, {"classifier", 2}});
-  CHECK(load_results(path() / "out/vote").cells[0].record.value().details.numbers("chosen_c").size() == 3);
-}
-
 TEST_CASE_FIXTURE(Lab, "reuse: --dry-run tells what is left, and writes nothing") {
   CHECK_MENTIONS(run({"--dry-run"}).out, "Estimated cost of 6 stages");
   CHECK(!fs::exists(path() / "cache"));

@@ -7,6 +7,7 @@
 
 #include "nomp/base/check.h"
 #include "nomp/classify/splits.h"
+#include "nomp/classify/vote.h"
 
 namespace nomp::detail {
 namespace {
@@ -27,10 +28,6 @@ bool has_dense_codes(const ClassifierOptions& options) { return options.solver =
 
 size_t folds_to_hold_out(size_t images, const ClassifierOptions& options) {
   return std::min({divide_up(options.validation_rows * kFolds, images), kFolds, images});
-}
-
-size_t best_of(std::span<const float> scores) {
-  return static_cast<size_t>(std::ranges::max_element(scores) - scores.begin());
 }
 
 class Trainer {
@@ -187,19 +184,6 @@ double expected_fits(size_t images, size_t variants, const ClassifierOptions& op
   const double trials =
       static_cast<double>(variants) * (options.c.empty() ? steps : static_cast<double>(options.c.size()));
   return 1 + (trials * static_cast<double>(folds_to_hold_out(images, options)) * kValidationCost);
-}
-
-std::vector<uint32_t> vote(std::span<const Matrix> member_scores) {
-  std::vector<uint32_t> winners;
-  for (size_t image = 0; image < member_scores.front().rows(); ++image) {
-    std::vector<std::pair<size_t, double>> tally(member_scores.front().cols());
-    for (const Matrix& scores : member_scores) {
-      ++tally[best_of(scores.row(image))].first;
-      for (size_t label = 0; label < tally.size(); ++label) tally[label].second += scores(image, label);
-    }
-    winners.push_back(static_cast<uint32_t>(std::ranges::max_element(tally) - tally.begin()));
-  }
-  return winners;
 }
 
 double percent_right(std::span<const uint32_t> predicted, std::span<const uint32_t> labels) {

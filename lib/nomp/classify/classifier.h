@@ -74,9 +74,6 @@ Classifier train_classifier(const TrainingSet& training, const ClassifierOptions
 /// The share of a full fit that training takes, choices included: for estimates of time.
 double expected_fits(size_t images, size_t variants, const ClassifierOptions& options);
 
-/// Each image's class by majority among the members' best classes; a tie goes to the highest summed score.
-std::vector<uint32_t> vote(std::span<const Matrix> member_scores);
-
 double percent_right(std::span<const uint32_t> predicted, std::span<const uint32_t> labels);
 
 }  // namespace nomp::detail

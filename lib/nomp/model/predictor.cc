@@ -7,6 +7,7 @@
 #include "nomp/base/check.h"
 #include "nomp/base/parallel.h"
 #include "nomp/base/text.h"
+#include "nomp/classify/vote.h"
 #include "nomp/coding/lasso.h"
 #include "nomp/coding/unit_atoms.h"
 #include "nomp/network/stack.h"

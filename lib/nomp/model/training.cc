@@ -5,6 +5,7 @@
 #include "nomp/base/check.h"
 #include "nomp/base/escape.h"
 #include "nomp/base/text.h"
+#include "nomp/classify/vote.h"
 #include "nomp/data/catalogue.h"
 #include "nomp/stages/classifier_stage.h"
 #include "nomp/stages/kinds.h"

@@ -9,6 +9,7 @@
 #include "nomp/classify/primal_svm.h"
 #include "nomp/coding/encoder.h"
 #include "nomp/dictionary/learner.h"
+#include "nomp/stages/ballot_stage.h"
 #include "nomp/stages/classifier_stage.h"
 #include "nomp/stages/features_stage.h"
 #include "nomp/stages/patch_stages.h"
@@ -33,6 +34,7 @@ constexpr std::array kStageKinds{
     StageKind{"rotation", 1, alone<run_rotation>},     StageKind{"coding", 2, alone<run_coding>},
     StageKind{"learning", 1, alone<run_learning>},     StageKind{"weights", 1, alone<run_weights>},
     StageKind{"theorem", 1, alone<run_theorem>},       StageKind{"recovery", 1, alone<run_recovery>},
+    StageKind{"ballot", 1, alone<run_ballot>},
 };
 
 const Settings& current_versions() {

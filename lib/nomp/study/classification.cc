@@ -1,21 +1,29 @@
 #include "nomp/study/classification.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "nomp/base/escape.h"
 #include "nomp/base/text.h"
 #include "nomp/classify/classifier.h"
 #include "nomp/classify/confusion.h"
+#include "nomp/classify/vote.h"
+#include "nomp/stages/ballot_stage.h"
 #include "nomp/stages/classifier_stage.h"
 
 namespace nomp::detail {
+namespace {
+
+bool is_vote(const Settings& cell) { return cell.count("vote") > 1; }
+
+}  // namespace
 
 Goal plan_classification(Graph& graph, const Settings& cell, const DataFacts& data) {
   const size_t depth = cell.counts("classifier.layers").back();
   Goal goal;
   for (size_t member = 0; member < cell.count("vote"); ++member) {
-    std::ranges::copy(add_classifier_stages(StackPlan(graph, cell, data, depth, member)), std::back_inserter(goal));
+    const StackPlan stack(graph, cell, data, depth, member);
+    for (const Key& classifier : add_classifier_stages(stack))
+      goal.push_back(is_vote(cell) ? add_ballot_stage(stack, classifier) : classifier);
   }
   goal.push_back(StackPlan(graph, cell, data, 1).add_atoms_stage());
   return goal;
@@ -23,7 +31,8 @@ Goal plan_classification(Graph& graph, const Settings& cell, const DataFacts& da
 
 void read_classification(std::span<const Entry> entries, Record& record) {
   const size_t runs = entries.size() / record.settings.count("vote");
-  const Predictions first = Predictions::from_payload(entries.front().payload);
+  const auto read = is_vote(record.settings) ? read_ballot : Predictions::from_payload;
+  const Predictions first = read(entries.front().payload);
   std::vector<double> accuracies;
   std::vector<double> chosen_c;
   std::vector<std::string> chosen_pooling;
@@ -32,7 +41,7 @@ void read_classification(std::span<const Entry> entries, Record& record) {
     std::vector<Matrix> scores;
     std::vector<uint32_t> labels;
     for (size_t at = run; at < entries.size(); at += runs) {
-      Predictions member = Predictions::from_payload(entries[at].payload);
+      Predictions member = read(entries[at].payload);
       scores.push_back(std::move(member.scores));
       labels = std::move(member.labels);
       chosen_c.push_back(member.c);
