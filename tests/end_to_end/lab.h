@@ -1,10 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <string>
+#include <thread>
 #include <vector>
 
+#include "nomp/base/machine.h"
 #include "nomp/base/text.h"
 #include "nomp/stages/cache.h"
 #include "support/checks.h"
@@ -32,6 +35,13 @@ layer.1.encoder = "omp"
 [[row]]
 label = "NOMP"
 )";
+
+/// The deadline only keeps a broken program from hanging the tests.
+inline void wait_until(const std::function<bool()>& holds) {
+  const double deadline = now() + 120;
+  while (!holds() && now() < deadline) std::this_thread::sleep_for(std::chrono::microseconds(300));
+  REQUIRE(holds());
+}
 
 /// A sandbox with a tiny CIFAR-10, and a `spec.toml` of one cell that takes a moment.
 class Lab : public Sandbox {

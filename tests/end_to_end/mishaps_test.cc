@@ -4,20 +4,12 @@
 #include <thread>
 
 #include "end_to_end/lab.h"
-#include "nomp/base/machine.h"
 #include "nomp/base/random.h"
 
 namespace nomp::detail {
 namespace {
 
 constexpr std::string_view kManyStages = "depth = 2\nvote = 2\nprotocol = { labels_per_class = 8, repeats = 3 }\n";
-
-/// The deadline only keeps a broken program from hanging the tests.
-void wait_until(const std::function<bool()>& holds) {
-  const double deadline = now() + 120;
-  while (!holds() && now() < deadline) std::this_thread::sleep_for(std::chrono::microseconds(300));
-  REQUIRE(holds());
-}
 
 /// A stage's lock is there from its start until its entry is.
 std::set<std::string> kinds_under_way(const Lab& lab) {

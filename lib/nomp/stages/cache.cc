@@ -89,6 +89,10 @@ void Cache::store(const Key& key, const Provenance& provenance, std::string_view
   discard(folder_ / "locks" / key);
 }
 
+void Cache::adopt(const Key& key, const fs::path& copy) const {
+  write_file(folder_ / "entries" / key, read_file(copy));
+}
+
 std::optional<SealedFile> Cache::open_checkpoint(const Key& key, const std::string& name) const {
   auto sealed = open_sealed(folder_ / "partial" / key / name);
   return sealed && sealed->header == key + name ? sealed : std::nullopt;

@@ -55,6 +55,8 @@ class Cache {
   std::optional<Entry> open(const Key& key) const;
   /// Also drops the stage's checkpoints.
   void store(const Key& key, const Provenance& provenance, std::string_view payload) const;
+  /// Takes in a copy of an entry's file. Like any entry, it is checked when it is opened.
+  void adopt(const Key& key, const fs::path& copy) const;
 
   std::optional<SealedFile> open_checkpoint(const Key& key, const std::string& name) const;
   void store_checkpoint(const Key& key, const std::string& name, std::string_view bytes) const;

@@ -162,13 +162,18 @@ void Campaign::plan_cell(size_t part, size_t index, bool selected) {
   if (!selected || !cell.obstacle.empty()) return;
   const Settings located = locate_data(cell.settings, owner.table.given[index]);
   goals_.push_back(owner.goals.emplace_back((plan_ ? plan_ : kind.plan)(graph_, located, data)));
-  tasks_.push_back({part, index, std::move(data)});
+  tasks_.push_back({part, index, std::move(data), BallotBox(owner.folder, graph_, goals_.back())});
+}
+
+bool Campaign::has_result(size_t node) const {
+  const Key& key = graph_[node].key;
+  return workshop_.cache.has(key) ||
+         std::ranges::any_of(tasks_, [&](const Task& task) { return task.ballots.has(key); });
 }
 
 void Campaign::require_room() const {
   for (size_t goal = 0; goal < goals_.size(); ++goal) {
-    const auto pending =
-        stages_to_run(graph_, goals_[goal], [&](size_t node) { return workshop_.cache.has(graph_[node].key); });
+    const auto pending = stages_to_run(graph_, goals_[goal], [&](size_t node) { return has_result(node); });
     parts_[tasks_[goal].part].table.check_cell(tasks_[goal].cell, [&] {
       for (const size_t index : pending) {
         const Node& node = graph_[index];
@@ -239,7 +244,17 @@ Record Campaign::store(size_t goal) const {
     record.details.set("unconverged", unconverged);
   name_classes(task.data.class_names, record);
   store_record(parts_[task.part].folder, record, atoms);
+  task.ballots.discard();
   return record;
+}
+
+std::vector<std::pair<size_t, size_t>> Campaign::stacks_to_keep() const {
+  std::vector<std::pair<size_t, size_t>> stacks;
+  for (size_t goal = 0; goal < goals_.size(); ++goal) {
+    if (std::ranges::all_of(goals_[goal], [&](const Key& key) { return workshop_.cache.has(key); })) continue;
+    for (size_t stack = 0; stack < tasks_[goal].ballots.stacks().size(); ++stack) stacks.emplace_back(goal, stack);
+  }
+  return stacks;
 }
 
 std::vector<Failure> Campaign::run(const Executor& executor, Progress& progress) {
@@ -252,16 +267,38 @@ std::vector<Failure> Campaign::run(const Executor& executor, Progress& progress)
   const auto tell = [&](size_t goal, const std::string& what) {
     progress.say(fmt::format("{}, {}: {}", parts_[tasks_[goal].part].table.study.name, name_of(cell_of(goal)), what));
   };
-  executor(
-      graph_, goals_,
-      {.reached =
-           [&](size_t goal) { tell(goal, fmt::format("{:.{}f}", store(goal).value, cell_of(goal).quantity.decimals)); },
-       .failed =
-           [&](size_t goal, const Failure& failure) {
-             tell(goal, "failed: " + failure.message);
-             cell_of(goal).obstacle = "failed: " + failure.message;
-             failures.push_back(failure);
-           }});
+  const auto keep = [&](size_t goal, size_t stack) {
+    const BallotBox& ballots = tasks_[goal].ballots;
+    const auto failure = attempt([&] { ballots.keep(stack, workshop_.cache); });
+    tell(goal, fmt::format("stack {} of {} is done{}", stack + 1, ballots.stacks().size(),
+                           failure ? ", but only the cache has it: " + failure->message : ""));
+  };
+
+  for (const Task& task : tasks_) task.ballots.restore(workshop_.cache);
+  // The stacks' goals come first, so that no ballot is kept after its vote has been counted.
+  const auto stacks = stacks_to_keep();
+  std::vector<Goal> goals;
+  goals.reserve(stacks.size() + goals_.size());
+  for (const auto& [goal, stack] : stacks) goals.push_back(tasks_[goal].ballots.stacks()[stack]);
+  goals.insert(goals.end(), goals_.begin(), goals_.end());
+
+  const auto reached = [&](size_t index) {
+    if (index < stacks.size()) {
+      std::apply(keep, stacks[index]);
+      return;
+    }
+    const size_t goal = index - stacks.size();
+    tell(goal, fmt::format("{:.{}f}", store(goal).value, cell_of(goal).quantity.decimals));
+  };
+  const auto failed = [&](size_t index, const Failure& failure) {
+    // A stack's failure is its vote's too.
+    if (index < stacks.size()) return;
+    const size_t goal = index - stacks.size();
+    tell(goal, "failed: " + failure.message);
+    cell_of(goal).obstacle = "failed: " + failure.message;
+    failures.push_back(failure);
+  };
+  executor(graph_, goals, {reached, failed});
   for (const Part& part : parts_) store_study(part.folder, part.table.study);
   return failures;
 }

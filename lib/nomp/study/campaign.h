@@ -7,6 +7,7 @@
 
 #include "nomp/stages/agenda.h"
 #include "nomp/stages/stack_stages.h"
+#include "nomp/study/ballot_box.h"
 #include "nomp/study/results.h"
 #include "nomp/study/tabulate.h"
 
@@ -50,6 +51,8 @@ class Campaign {
   /// The data sets that selected cells lack.
   const std::vector<Missing>& missing() const { return missing_; }
 
+  /// Whether a stage's result is in the cache, or among the ballots in a results folder.
+  bool has_result(size_t node) const;
   /// Refuses work that the memory, or the cache's limit, cannot hold.
   void require_room() const;
 
@@ -62,12 +65,15 @@ class Campaign {
     size_t part;
     size_t cell;
     DataFacts data;
+    BallotBox ballots;
   };
 
   void plan_cell(size_t part, size_t index, bool selected);
   DataFacts find_data(Cell& cell, const Given& given, bool selected);
   void protect_full_records() const;
   Record store(size_t goal) const;
+  /// Each stack of each vote that has work left, as (the vote's goal, the stack).
+  std::vector<std::pair<size_t, size_t>> stacks_to_keep() const;
 
   Workshop workshop_;
   decltype(CampaignOptions::plan) plan_;

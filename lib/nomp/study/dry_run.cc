@@ -23,7 +23,8 @@ struct Tally {
 };
 
 /// By label, in the order of the graph; then the total.
-std::vector<Tally> tally(const Graph& graph, const std::vector<Goal>& goals, const Workshop& workshop) {
+std::vector<Tally> tally(const Campaign& campaign, const std::vector<Goal>& goals, const Workshop& workshop) {
+  const Graph& graph = campaign.graph();
   std::vector<Tally> lines;
   Tally total;
   const auto add = [&](size_t node, const std::function<void(Tally&)>& change) {
@@ -32,7 +33,7 @@ std::vector<Tally> tally(const Graph& graph, const std::vector<Goal>& goals, con
     change(line == lines.end() ? lines.emplace_back(Tally{label}) : *line);
     change(total);
   };
-  const auto is_cached = [&](size_t node) { return workshop.cache.has(graph[node].key); };
+  const auto is_cached = [&](size_t node) { return campaign.has_result(node); };
   for (const size_t node : stages_to_run(graph, goals, [](size_t) { return false; })) {
     add(node, [&](Tally& line) {
       ++line.stages;
@@ -66,7 +67,7 @@ std::string describe_part(const Campaign& campaign, const Campaign::Part& part, 
   if (!part.goals.empty()) {
     constexpr std::string_view kLine = "  {:<22}{:>7}{:>8}{:>8}{:>10}{:>10}{:>10}\n";
     text += fmt::format(kLine, "", "stages", "cached", "to run", "time", "memory", "disk");
-    for (const Tally& line : tally(campaign.graph(), part.goals, workshop)) {
+    for (const Tally& line : tally(campaign, part.goals, workshop)) {
       text += fmt::format(kLine, line.label, line.stages, line.cached, line.to_run, format_duration(line.seconds),
                           format_size(line.memory), format_size(line.disk));
     }
@@ -93,7 +94,7 @@ std::string describe_plan(const Campaign& campaign, const Workshop& workshop) {
 }
 
 std::string describe_cost(const Campaign& campaign, const Workshop& workshop) {
-  const Tally total = tally(campaign.graph(), campaign.goals(), workshop).back();
+  const Tally total = tally(campaign, campaign.goals(), workshop).back();
   if (total.to_run == 0) return "";
   const auto limit = static_cast<double>(workshop.cache.limit());
   return fmt::format("Estimated cost of {} stage{}: {} on {} thread{}, {} of memory, {} of cache{}.", total.to_run,
