@@ -18,6 +18,12 @@ $paper0 << END
 1.7 74.5 0
 2.7 73.5 0
 END
+$bars1 << END
+2.9 74.056 0.18263625
+END
+$ours1 << END
+2.9 74.056 0.18263625
+END
 $paper1 << END
 -0.1 67.3 0
 0.9 71.6 0
@@ -78,8 +84,10 @@ plot $bars0 using 2:1:3 with xerrorbars lc rgb "#0072B2" pt -1 notitle, \
      $ours0 using 2:1 with points lc rgb "#0072B2" lw 2 pt 7 ps 0.7 notitle, \
      $paper0 using 2:1 with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 notitle, \
      keyentry with points lc rgb "#0072B2" lw 2 pt 7 ps 0.7 title "OMP-5", \
+     $bars1 using 2:1:3 with xerrorbars lc rgb "#D55E00" pt -1 notitle, \
+     $ours1 using 2:1 with points lc rgb "#D55E00" lw 2 pt 5 ps 0.7 notitle, \
      $paper1 using 2:1 with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 notitle, \
-     keyentry with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 title "OMP-20", \
+     keyentry with points lc rgb "#D55E00" lw 2 pt 5 ps 0.7 title "OMP-20", \
      $bars2 using 2:1:3 with xerrorbars lc rgb "#009E73" pt -1 notitle, \
      $ours2 using 2:1 with points lc rgb "#009E73" lw 2 pt 9 ps 0.7 notitle, \
      $paper2 using 2:1 with points lc rgb "#009E73" lw 1.2 pt 8 ps 1.25 notitle, \
