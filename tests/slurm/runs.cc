@@ -25,6 +25,14 @@ TEST_CASE_FIXTURE(Cluster, "Slurm gives the table of a local run, with the user'
   CHECK(tasks("%i").size() == kTasks);
 }
 
+TEST_CASE_FIXTURE(Cluster, "A vote on Slurm gives the table of a local run, and leaves no ballots") {
+  write("tiny.toml", "vote = 2" + std::string(kSpec.substr(0, kSpec.find("[[row]]"))));
+  CHECK_MENTIONS(run(0), "stack 2 of 2 is done");
+  check_table();
+  check_nothing_is_left();
+  CHECK(!fs::exists(path() / "out/tiny/ballots"));
+}
+
 TEST_CASE_FIXTURE(Cluster, "A submitter that is killed twenty times submits each task once") {
   // Most kills then leave an sbatch on its way, as they would on a busy cluster.
   intercept("sbatch", "sleep 0.3");
