@@ -55,7 +55,7 @@ void verify_goals(const std::vector<Goal>& goals, const Cache& cache) {
 void collect_cached(const std::vector<Goal>& goals, const Cache& cache, const GoalEvents& events) {
   verify_goals(goals, cache);
   for (size_t goal = 0; goal < goals.size(); ++goal) {
-    if (!std::ranges::all_of(goals[goal], [&](const Key& key) { return cache.has(key); })) continue;
+    if (!cache.has_all(goals[goal])) continue;
     if (const auto failure = attempt([&] { events.reached(goal); })) events.failed(goal, *failure);
   }
 }

@@ -60,6 +60,10 @@ fs::path Cache::default_folder() {
 
 bool Cache::has(const Key& key) const { return size_of(folder_ / "entries" / key) > 0; }
 
+bool Cache::has_all(const std::vector<Key>& keys) const {
+  return std::ranges::all_of(keys, [&](const Key& key) { return has(key); });
+}
+
 std::optional<Entry> Cache::open(const Key& key) const {
   const fs::path path = folder_ / "entries" / key;
   if (!has(key)) return std::nullopt;

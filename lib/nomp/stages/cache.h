@@ -51,6 +51,7 @@ class Cache {
 
   /// Without checking it for damage.
   bool has(const Key& key) const;
+  bool has_all(const std::vector<Key>& keys) const;
   /// Nothing if it is missing. A damaged entry is removed, and is missing from then on.
   std::optional<Entry> open(const Key& key) const;
   /// Also drops the stage's checkpoints.

@@ -78,7 +78,7 @@ void ArrayFolder::retire(const Cache& cache) const {
   hold_standing_lease(cache, name(), {});
   for (size_t task = 0, tasks = count_tasks(); task < tasks; ++task) {
     if (!fs::exists(log(task)) || outcome_of(job_file(task)) == Outcome::kDone) continue;
-    if (!std::ranges::all_of(keys(task), [&](const Key& key) { return cache.has(key); })) return;
+    if (!cache.has_all(keys(task))) return;
   }
   std::error_code left_for_next_time;
   fs::remove_all(path_, left_for_next_time);

@@ -251,7 +251,7 @@ Record Campaign::store(size_t goal) const {
 std::vector<std::pair<size_t, size_t>> Campaign::stacks_to_keep() const {
   std::vector<std::pair<size_t, size_t>> stacks;
   for (size_t goal = 0; goal < goals_.size(); ++goal) {
-    if (std::ranges::all_of(goals_[goal], [&](const Key& key) { return workshop_.cache.has(key); })) continue;
+    if (workshop_.cache.has_all(goals_[goal])) continue;
     for (size_t stack = 0; stack < tasks_[goal].ballots.stacks().size(); ++stack) stacks.emplace_back(goal, stack);
   }
   return stacks;
