@@ -54,6 +54,7 @@ $bars2 << END
 1600 76.898 0.22399554
 2400 77.826 0.093305948
 3200 78.578 0.11051697
+4800 79.23 0.16926311
 END
 $ours2 << END
 400 72.314 0.21261703
@@ -61,6 +62,7 @@ $ours2 << END
 1600 76.898 0.22399554
 2400 77.826 0.093305948
 3200 78.578 0.11051697
+4800 79.23 0.16926311
 END
 $paper2 << END
 400 71.4 0
@@ -103,7 +105,7 @@ set key at graph 1.03, 1 left top Left reverse samplen 2 spacing 1.3
 set xrange [136:5064]
 set xlabel "features"
 set xtics ("400" 400, "800" 800, "1600" 1600, "2400" 2400, "3200" 3200, "4800" 4800)
-set yrange [68.206689:79.281828]
+set yrange [68.164044:80.035219]
 set ylabel "accuracy, \045"
 set grid ytics lt 1 lc rgb "#e4e4e4"
 
