@@ -12,9 +12,12 @@ target_include_directories(nomp PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/l
 target_include_directories(nomp PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(nomp PRIVATE Eigen3::Eigen TBB::tbb fmt::fmt PkgConfig::nomp_needs)
 
-# The kernels' tiles are cut for 256-bit vectors of a fixed size. A processor with AVX-512 runs the AVX2 code.
-target_compile_definitions(nomp PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# The kernels' tiles are cut for 256-bit vectors of a fixed size. Only the sparse product is built for AVX-512 (AVX3) too,
+# and simd.cc, which lists the sets that it is built for. Highway gives each file the best set that the file has.
+set(unused_sets HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)
+target_compile_definitions(nomp PRIVATE "HWY_DISABLED_TARGETS=(HWY_AVX3|${unused_sets})")
+set_source_files_properties(coding/sparse_product.cc base/simd.cc PROPERTIES
+  COMPILE_OPTIONS "-UHWY_DISABLED_TARGETS;-DHWY_DISABLED_TARGETS=(${unused_sets})")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # With this pass GCC keeps each 16-bit sum in two registers, and copies it at every step of the inner loops.

@@ -92,6 +92,21 @@ void layer2_correlations(benchmark::State& state) {
       "speed/sgemm");
 }
 
+void layer2_with_avx512(benchmark::State& state) {
+  const std::string usual = instruction_set();
+  if (instruction_sets().front() != "AVX3") return state.SkipWithError("this processor has no AVX-512");
+  const Workload& workload = second_layer();
+  Matrix out;
+  const auto on = [&](const char* set) -> Task {
+    return [&, set] {
+      use_instruction_set(set);
+      workload.dictionary.correlate(workload.signals, out);
+    };
+  };
+  compare(state, workload.signals.rows(), on("AVX3"), on("AVX2"), "speed/avx2");
+  use_instruction_set(usual);
+}
+
 void kmeans_round(benchmark::State& state, const Workload& (*make)(), bool nonnegative) {
   const Vectors signals(make().signals);
   const LearnerOptions options{.atoms = make().dictionary.size(), .rounds = 1, .nonnegative = nonnegative};
@@ -158,6 +173,7 @@ BENCHMARK(svm)->Apply(configure);
 BENCHMARK(images_on_threads)->Apply(configure_threads);
 BENCHMARK(svm_on_threads)->Apply(configure_threads);
 BENCHMARK(layer2_correlations)->Apply(configure);
+BENCHMARK(layer2_with_avx512)->Apply(configure);
 
 void write_for_yardsticks(const fs::path& folder) {
   constexpr size_t kLassoSignals = 128;

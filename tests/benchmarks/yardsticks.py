@@ -71,7 +71,9 @@ def compare_lasso(atoms: Any, signals: Any, codes: Any, mine: float) -> None:
 def main(folder: Path, report: Path) -> None:
     atoms = np.load(folder / "atoms.npy")
     signals = np.load(folder / "signals.npy")
-    ours = {run["name"].split("/")[1]: run["us_each"] for run in json.loads(report.read_text())["benchmarks"]}
+    runs = json.loads(report.read_text())["benchmarks"]
+    # A benchmark that this processor cannot run has no time.
+    ours = {run["name"].split("/")[1]: run["us_each"] for run in runs if "us_each" in run}
     rivals: dict[str, Callable[[Any, Any, int], float]] = {"scikit-learn": time_sklearn}
     try:
         rivals["SPAMS"] = partial(time_spams, importlib.import_module("spams"))

@@ -28,7 +28,11 @@ std::vector<std::string> instruction_sets() { return names_of(targets()); }
 std::string instruction_set() { return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()); }
 
 void use_instruction_set(std::string_view name) {
-  hwy::SetSupportedTargetsForTest(find_named("the instruction set", name, targets()).bit);
+  const int64_t chosen = find_named("the instruction set", name, targets()).bit;
+  // The lesser sets, which have the higher bits, stay for the kernels that are not built for the chosen one.
+  int64_t allowed = 0;
+  for (const Target& target : targets()) allowed |= target.bit >= chosen ? target.bit : 0;
+  hwy::SetSupportedTargetsForTest(allowed);
 }
 
 }  // namespace nomp::detail

@@ -8,7 +8,7 @@ namespace nomp::detail {
 
 /// The instruction sets that both this build and this processor have, best first.
 std::vector<std::string> instruction_sets();
-/// The one that kernels run on.
+/// The one that kernels run on. A kernel that is not built for it runs on the next.
 std::string instruction_set();
 /// Makes kernels run on `name`, to measure how results vary between processors. Not while a kernel runs.
 void use_instruction_set(std::string_view name);

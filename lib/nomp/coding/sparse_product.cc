@@ -9,30 +9,33 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "nomp/coding/sparse_product.cc"
 #include <hwy/foreach_target.h>
-
-#include "nomp/coding/lanes-inl.h"
+#include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace nomp::detail::HWY_NAMESPACE {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
+
 constexpr size_t kTile = SparseProduct::kTile;
 constexpr size_t kCacheLine = 16;
 
 HWY_INLINE void add_run(const uint16_t* offsets, const float* weights, size_t size, const float* tile, float* sums) {
-  constexpr size_t kVectors = 8;
-  constexpr size_t kStep = kLanes<float>;
-  const Tag<float> tag;
+  // Each lane is a signal of its own, so the width of a vector changes no bit of a result.
+  using Widest = hn::CappedTag<float, kTile>;
+  constexpr size_t kStep = hn::MaxLanes(Widest());
+  constexpr size_t kVectors = std::min<size_t>(8, kTile / kStep);
+  const Widest tag;
   __builtin_prefetch(offsets + SparseProduct::kLookAhead);
   __builtin_prefetch(weights + SparseProduct::kLookAhead);
   for (size_t column = 0; column < kTile; column += kVectors * kStep) {
     // Starting from zero lets the work begin while the sums are still on their way from the L2 cache.
-    std::array<Vector<float>, kVectors> sum;
+    std::array<hn::Vec<Widest>, kVectors> sum;
     for (size_t v = 0; v < kVectors; ++v) sum[v] = hn::Zero(tag);
     for (size_t i = 0; i < size; ++i) {
       const float* row = tile + offsets[i] + column;
-      const auto weight = broadcast(weights[i]);
-      for (size_t v = 0; v < kVectors; ++v) sum[v] = multiply_add(weight, hn::Load(tag, row + (v * kStep)), sum[v]);
+      const auto weight = hn::Set(tag, weights[i]);
+      for (size_t v = 0; v < kVectors; ++v) sum[v] = hn::MulAdd(weight, hn::Load(tag, row + (v * kStep)), sum[v]);
     }
     for (size_t v = 0; v < kVectors; ++v) {
       float* total = sums + column + (v * kStep);
