@@ -59,9 +59,12 @@ int16_t sum_rows(std::span<const WeightedRow> rows, size_t size, bool absolute, 
 }
 
 HWY_INLINE uint64_t lanes_above(const int16_t* values, bool absolute, Vector<int16_t> levels) {
-  uint64_t bits = 0;
   const auto lanes = hn::Load(kShorts, values);
-  hn::StoreMaskBits(kShorts, hn::Gt(absolute ? hn::Abs(lanes) : lanes, levels), reinterpret_cast<uint8_t*>(&bits));
+  const auto above = hn::VecFromMask(kShorts, hn::Gt(absolute ? hn::Abs(lanes) : lanes, levels));
+  // Highway takes the bits of 16-bit lanes with PEXT, which runs in microcode on AMD's processors before Zen 3.
+  const hn::Rebind<int8_t, Tag<int16_t>> bytes;
+  uint64_t bits = 0;
+  hn::StoreMaskBits(bytes, hn::MaskFromVec(hn::DemoteTo(bytes, above)), reinterpret_cast<uint8_t*>(&bits));
   return bits;
 }
 
