@@ -1,5 +1,11 @@
 # Written by nomp report. `gnuplot plot.gp` draws plot.svg and plot.pdf.
 set encoding utf8
+$bars0 << END
+0.7 88.16 0.32313896
+END
+$ours0 << END
+0.7 88.16 0.32313896
+END
 $quoted0 << END
 -0.3 82.9 0
 END
@@ -30,14 +36,16 @@ set key at graph 1.03, 1 left top Left reverse samplen 2 spacing 1.3
 set object rectangle from graph 0, first 1-0.5 to graph 1, first 1+0.5 behind fc rgb "#f4f4f4" fs solid noborder
 set yrange [2-0.5:-0.5]
 set ytics scale 0 ("Seven stacks, the paper\047s best (quoted)" 0, "One stack" 1)
-set xrange [59.474:84.226]
+set xrange [59.139012:90.144127]
 set xlabel "accuracy, \045"
 set grid xtics lt 1 lc rgb "#e4e4e4"
 
 set terminal svg size 1090,319 dynamic noenhanced font "Helvetica,13" background rgb "white"
 set output "plot.svg"
-plot $quoted0 using 2:1 with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 notitle, \
-     keyentry with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 title "CIFAR-10 (quoted)", \
+plot $bars0 using 2:1:3 with xerrorbars lc rgb "#0072B2" pt -1 notitle, \
+     $ours0 using 2:1 with points lc rgb "#0072B2" lw 2 pt 7 ps 0.7 notitle, \
+     $quoted0 using 2:1 with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 notitle, \
+     keyentry with points lc rgb "#0072B2" lw 2 pt 7 ps 0.7 title "CIFAR-10", \
      $quoted1 using 2:1 with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 notitle, \
      keyentry with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 title "CIFAR-100 (quoted)", \
      $bars2 using 2:1:3 with xerrorbars lc rgb "#009E73" pt -1 notitle, \
