@@ -142,7 +142,8 @@ class ModelReader {
     options.input_pooling = pooling();
     if (format_ >= 3)
       options.input_overlap = count("a layer's input_overlap", 0, is_first ? 0 : side - options.input_pool);
-    options.patch = count("a layer's patch", 1, (side - options.input_overlap) / options.input_pool);
+    const Shape input = options.pooled(below);
+    options.patch = count("a layer's patch", 1, std::min(input.height, input.width));
     options.stride = count("a layer's stride", 1, kMostImageSide);
     options.split_input = flag();
     options.split_code = flag();

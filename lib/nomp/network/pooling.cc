@@ -27,12 +27,18 @@ void RegionPooler::for_each_region(size_t position, const Add& add) const {
   }
 }
 
+template <class Add>
+void RegionPooler::add_to_regions(size_t row, const Add& add) {
+  const size_t position = first_position_ + row;
+  const size_t image = position / map_.positions();
+  for_each_region(position, [&](size_t region, float weight) {
+    add(weight, &pooled_.maxima(image, region * map_.channels), &pooled_.means(image, region * map_.channels));
+  });
+}
+
 void RegionPooler::put(size_t row, SparseRow code) {
-  const size_t image = (first_position_ + row) / map_.positions();
   const size_t negative_half = map_.channels / 2;
-  for_each_region(first_position_ + row, [&](size_t region, float weight) {
-    float* maxima = &pooled_.maxima(image, region * map_.channels);
-    float* sums = &pooled_.means(image, region * map_.channels);
+  add_to_regions(row, [&](float weight, float* maxima, float* sums) {
     for (size_t i = 0; i < code.size(); ++i) {
       const size_t feature = code.indices[i] + (code.values[i] < 0 ? negative_half : 0);
       const float size = weight * std::abs(code.values[i]);
@@ -43,10 +49,7 @@ void RegionPooler::put(size_t row, SparseRow code) {
 }
 
 void RegionPooler::put(size_t row, std::span<const float> code) {
-  const size_t image = (first_position_ + row) / map_.positions();
-  for_each_region(first_position_ + row, [&](size_t region, float weight) {
-    float* maxima = &pooled_.maxima(image, region * map_.channels);
-    float* sums = &pooled_.means(image, region * map_.channels);
+  add_to_regions(row, [&](float weight, float* maxima, float* sums) {
     pool_positive(code, weight, maxima, sums);
     if (split_code_) pool_positive(code, -weight, maxima + code.size(), sums + code.size());
   });

@@ -38,6 +38,9 @@ class RegionPooler final : public CodeSink {
   /// Calls `add` with the number of each region that has the position, and its weight there.
   template <class Add>
   void for_each_region(size_t position, const Add& add) const;
+  /// The same for a row of the batch, with its weight and where each region's maxima and sums begin.
+  template <class Add>
+  void add_to_regions(size_t row, const Add& add);
 
   Shape map_;
   bool split_code_;

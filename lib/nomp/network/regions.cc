@@ -29,9 +29,12 @@ double Regions::reach() const { return blur ? 2 * kMostDeviations * *blur : 1; }
 
 std::vector<std::vector<Regions::Share>> Regions::shares(size_t positions, size_t grid) const {
   std::vector<std::vector<Share>> all(positions);
+  if (!blur) {
+    for (size_t position = 0; position < positions; ++position) all[position] = {{position * grid / positions, 1}};
+    return all;
+  }
   for (size_t position = 0; position < positions; ++position) {
-    if (!blur) all[position].push_back({position * grid / positions, 1});
-    for (size_t place = 0; blur && place < grid; ++place) {
+    for (size_t place = 0; place < grid; ++place) {
       // A difference of whole numbers, so that mirror images get the same weights.
       const double apart =
           static_cast<double>(((2 * position) + 1) * grid) - static_cast<double>(((2 * place) + 1) * positions);
