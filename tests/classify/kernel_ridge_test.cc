@@ -97,6 +97,33 @@ TEST_CASE("kernel ridge: a row's scores do not depend on the other rows, and zer
   }
 }
 
+TEST_CASE("kernel ridge: its progress goes in small steps, and ends where only the scoring is left") {
+  constexpr size_t kRows = 6 * kTile;
+  const Crossed data(kRows, 8, 1);
+  Settings settings = fixed(2, 5);
+  TrainingOptions options;
+  double last = 0.99;
+  SUBCASE("one exact solution") {}
+  SUBCASE("after trials") { settings.set("gamma", std::vector{1.0, 2.0}); }
+  SUBCASE("after trials of an earlier run") {
+    settings.set("gamma", std::vector{1.0, 2.0});
+    options.remember = [](const std::string&, const TrainingOptions::Validation&) { return 0.5; };
+  }
+  SUBCASE("by Nyström's method") { settings.set("gamma", std::vector{1.0, 2.0}).set("centres", kTile); }
+  SUBCASE("before as much scoring as solving") {
+    options.scored_rows = kRows * kRows / 6 / 8;
+    last = 0.5;
+  }
+  std::vector<double> shares{0};
+  options.progress = [&](double share) { shares.push_back(share); };
+  data.train(settings, options);
+  CHECK(std::ranges::is_sorted(shares));
+  CHECK(std::ranges::adjacent_find(shares, [](double from, double to) { return to - from > 0.45; }) == shares.end());
+  CHECK(std::abs(shares.back() - last) < 0.02);
+  // Work that was left out of the whole would show as a long wait at the end.
+  CHECK(std::ranges::count(shares, 0.99) <= 4);
+}
+
 TEST_CASE("kernel ridge: what does not fit in memory is not begun") {
   CHECK_THROWS_WITH(Crossed(100, 5, 1).train({}, {.most_bytes = 1000}), doctest::Contains("lower classifier.centres"));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <mutex>
 #include <span>
@@ -48,7 +49,8 @@ class Work {
   /// Throws if the split's fingerprint is no longer the one that the stage was planned with.
   const ImageSet& images(std::string_view split, const std::string& fingerprint) const;
 
-  void report(double share) const { progress_(share); }
+  void report(double share) const { progress_(reported_ = share); }
+  double reported() const { return reported_; }
 
   /// Counts problems that a solver left short of its tolerance, for the records that rest on one of the job's stages.
   void add_unconverged(size_t count, size_t stage = 0);
@@ -68,6 +70,7 @@ class Work {
   std::span<const Stage> stages_;
   Context context_;
   std::function<void(double)> progress_;
+  mutable std::atomic<double> reported_ = 0;
   Key key_;
   std::vector<size_t> unconverged_;
   std::mutex mutex_;

@@ -1,9 +1,12 @@
 #include "harness/pipeline/classifier_stage.h"
 
+#include <cmath>
+
 #include "harness/pipeline/features_stage.h"
 #include "nomp/base/check.h"
 #include "nomp/base/parallel.h"
 #include "nomp/base/text.h"
+#include "nomp/classify/kernel/trapezoid.h"
 
 namespace nomp::detail {
 namespace {
@@ -25,6 +28,19 @@ std::vector<FeatureBlock> to_blocks(std::span<const Entry> entries, size_t layer
   return blocks;
 }
 
+/// Reading these rows is the rest of the stage's work. A kernel scores them a tile at a time.
+RowSource reporting(const RowSource& rows, size_t count, const Work& work) {
+  return [&rows, count, &work](const RowVisitor& visitor) {
+    const double start = work.reported();
+    std::atomic<size_t> seen = 0;
+    rows([&](size_t number, SparseRow row) {
+      visitor(number, row);
+      if (const size_t done = ++seen; done % kTile == 0)
+        work.report(std::lerp(start, 1, static_cast<double>(done) / static_cast<double>(count)));
+    });
+  };
+}
+
 struct Scored {
   TrainedClassifier classifier;
   Predictions predictions;
@@ -40,15 +56,16 @@ Scored train_and_score(const ClassifierTask& task, std::span<const Key> shards, 
   const ClassifierTask::Split split = task.split_images(work);
   auto blocks = to_blocks(entries, layers, 0, split.train.size(), with_mirrored);
   TrainedClassifier classifier = train_on_features(training, blocks, split.train, split.learned,
-                                                   work.dataset().class_names.size(), task.options_in(work));
+                                                   work.dataset().class_names.size(), task.options_in(work, split));
   if (&split.test != &split.train) {
     blocks = to_blocks(entries, layers, blocks.size() * (with_mirrored ? 2 : 1), split.test.size(),
                        training.mirror == Mirror::kAveraged);
   }
   const std::vector<Pooling> poolings = training.poolings_with(training.choices()[classifier.variant]);
-  Predictions predictions = task.score(classifier, split, [&](const RowVisitor& visitor) {
+  const auto rows = [&](const RowVisitor& visitor) {
     visit_rows(blocks, split.scored, training.view(), poolings, visitor);
-  });
+  };
+  Predictions predictions = task.score(classifier, split, rows, work);
   return {std::move(classifier), std::move(predictions)};
 }
 
@@ -97,7 +114,7 @@ ClassifierTask::Split ClassifierTask::split_images(const Work& work) const {
   return {train, std::move(learned), test, std::move(scored)};
 }
 
-TrainingOptions ClassifierTask::options_in(const Work& work) const {
+TrainingOptions ClassifierTask::options_in(const Work& work, const Split& split) const {
   return {.seed = training.seed,
           .most_bytes = work.memory_limit() - std::min(work.memory_limit(), static_cast<uint64_t>(kProgramBytes)),
           .remember =
@@ -105,14 +122,15 @@ TrainingOptions ClassifierTask::options_in(const Work& work) const {
                 const std::string bytes = work.remember(name, [&] { return ByteWriter().put(validation()).take(); });
                 return ByteReader(bytes).get<double>();
               },
-          .progress = [&](double share) { work.report(share); }};
+          .progress = [&](double share) { work.report(share); },
+          .scored_rows = split.scored.size()};
 }
 
-Predictions ClassifierTask::score(const TrainedClassifier& classifier, const Split& split,
-                                  const RowSource& rows) const {
+Predictions ClassifierTask::score(const TrainedClassifier& classifier, const Split& split, const RowSource& rows,
+                                  const Work& work) const {
   const std::vector<Pooling> choices = training.choices();
   Predictions predictions{.labels = {},
-                          .scores = classifier.score(split.scored.size(), rows),
+                          .scores = classifier.score(split.scored.size(), reporting(rows, split.scored.size(), work)),
                           .c = classifier.c,
                           .pooling = choices[classifier.variant],
                           .trials = {},

@@ -47,9 +47,10 @@ struct ClassifierTask : Task {
     std::vector<size_t> scored;
   };
   Split split_images(const Work& work) const;
-  TrainingOptions options_in(const Work& work) const;
+  TrainingOptions options_in(const Work& work, const Split& split) const;
   /// `rows` are those of the scored images.
-  Predictions score(const TrainedClassifier& classifier, const Split& split, const RowSource& rows) const;
+  Predictions score(const TrainedClassifier& classifier, const Split& split, const RowSource& rows,
+                    const Work& work) const;
 };
 
 /// A run keeps only a classifier's scores, which are far smaller than its weights. This stage fits the weights again,

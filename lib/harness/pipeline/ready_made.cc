@@ -85,10 +85,10 @@ struct ReadyMadeTask final : ClassifierTask {
     TrainingSet set = label_rows(split.train, split.learned, work.dataset().class_names.size());
     set.features = table.features().cols();
     set.variants = {table.source(split.train, "training", split.learned)};
-    const TrainedClassifier classifier = train_classifier(set, training.classifier, options_in(work));
+    const TrainedClassifier classifier = train_classifier(set, training.classifier, options_in(work, split));
     if (length(classifier.scaling.inverse_maxima) == 0) refuse("every feature is zero in every training image");
     work.add_unconverged(classifier.unconverged);
-    return score(classifier, split, table.source(split.test, "scored", split.scored)).to_payload();
+    return score(classifier, split, table.source(split.test, "scored", split.scored), work).to_payload();
   }
 };
 

@@ -51,6 +51,8 @@ struct TrainingOptions {
       [](const std::string&, const Validation& validation) { return validation(); };
   /// Told a guess at the share of the work that is done.
   std::function<void(double)> progress = [](double) {};
+  /// The rows that the caller then scores. Where that takes long, `progress` leaves its share for it.
+  size_t scored_rows = 0;
 };
 
 struct Trial {

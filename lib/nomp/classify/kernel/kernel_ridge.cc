@@ -34,15 +34,24 @@ struct KernelOptions {
 /// The work in multiply-adds, and the memory.
 struct KernelSize {
   double rows, centres, features;
-  bool validates;
+  /// What a validation tries, and the folds that it holds out: none, if there is nothing to choose.
+  double variants, gammas, cs, folds;
+  double scored;
 
+  bool validates() const { return folds > 0; }
   double entries() const { return centres * (rows - (centres / 2)); }
-  double cosine_work() const { return entries() * features; }
-  double solve_work() const { return centres == rows ? rows * rows * rows / 6 : rows * centres * centres; }
+  double solve_work() const { return centres * centres * (centres == rows ? rows / 6 : rows - (centres / 6)); }
+  /// An exact trial solves for four fifths of the rows. Nyström's trials of one fold share a solution between all C.
+  double trial_work() const { return folds * solve_work() * (centres == rows ? 0.512 : 1 / (folds > 1 ? 1 : cs)); }
+  double loads() const { return validates() ? variants : 1; }
+  double work() const {
+    return (loads() * entries() * features) + (variants * gammas * cs * trial_work()) + solve_work() +
+           (scored * centres * features);
+  }
   double centre_bytes() const { return 2 * centres * features; }
   double matrix_bytes() const {
     const double solving =
-        centres == rows ? (validates ? 0.64 * entries() : 0) : (validates ? entries() : 0) + (centres * centres);
+        centres == rows ? (validates() ? 0.64 * entries() : 0) : (validates() ? entries() : 0) + (centres * centres);
     return 4 * (entries() + solving + (3.0 * kTile * (rows + features)));
   }
 };
@@ -59,8 +68,14 @@ class Trainer {
         cs_(recipe.c.empty() ? std::vector(kDefaultC.begin(), kDefaultC.end()) : recipe.c),
         place_of_(training.labels.size() * training.copies),
         centres_(kernel.count_centres(place_of_.size())),
-        size_{static_cast<double>(place_of_.size()), static_cast<double>(centres_),
-              static_cast<double>(training.features), count_trials() > 1 && held_out_.can_choose()} {
+        size_{static_cast<double>(place_of_.size()),
+              static_cast<double>(centres_),
+              static_cast<double>(training.features),
+              static_cast<double>(training.variants.size()),
+              static_cast<double>(gammas_.size()),
+              static_cast<double>(cs_.size()),
+              static_cast<double>(count_trials() > 1 && held_out_.can_choose() ? held_out_.folds() : 0),
+              static_cast<double>(options.scored_rows)} {
     std::iota(place_of_.begin(), place_of_.end(), size_t{0});
     if (centres_ < place_of_.size()) Random(options.seed, "centres").shuffle(place_of_);
     const double bytes = size_.matrix_bytes() + (2 * size_.rows * size_.features);
@@ -72,13 +87,15 @@ class Trainer {
 
   TrainedClassifier train() {
     std::vector<Trial> trials;
-    for (size_t variant = 0; size_.validates && variant < training_.variants.size(); ++variant) {
+    for (size_t variant = 0; size_.validates() && variant < training_.variants.size(); ++variant) {
       for (const double gamma : gammas_) {
         for (const double c : cs_) {
           Trial& trial = trials.emplace_back(Trial{variant, c, 0, gamma});
+          const double before = work_done_;
           trial.accuracy =
               options_.remember(fmt::format("{}-{}-{}", variant, gamma, c), [&] { return validate(trial); });
-          advance(size_.solve_work() * static_cast<double>(held_out_.folds()) / 2);
+          const bool was_remembered = work_done_ == before;
+          if (was_remembered) tally_(size_.trial_work());
         }
       }
     }
@@ -87,7 +104,8 @@ class Trainer {
                            ? Trial{training_.variants.size() - 1, cs_[cs_.size() / 2], 0, gammas_[gammas_.size() / 2]}
                            : *std::ranges::max_element(trials, {}, &Trial::accuracy);
     Loaded& loaded = load(best.variant);
-    const Coefficients solved = solve_in_place(std::move(loaded.cosines), targets({}), best.gamma, ridge_of(best.c));
+    const Coefficients solved =
+        solve_in_place(std::move(loaded.cosines), targets({}), best.gamma, ridge_of(best.c), tally_);
     if (!solved) refuse("rows repeat each other too closely for a C of {}: lower classifier.c", best.c);
     Matrix weights(centres_, training_.classes);
     for (size_t centre = 0; centre < centres_; ++centre) {
@@ -113,14 +131,6 @@ class Trainer {
 
   size_t count_trials() const { return training_.variants.size() * gammas_.size() * cs_.size(); }
 
-  void advance(double work) {
-    const auto loads = static_cast<double>(size_.validates ? training_.variants.size() : 1);
-    const auto validations = static_cast<double>(size_.validates ? count_trials() * held_out_.folds() : 0);
-    work_done_ += work;
-    options_.progress(
-        std::min(0.99, work_done_ / ((loads * size_.cosine_work()) + ((1 + (validations / 2)) * size_.solve_work()))));
-  }
-
   Loaded& load(size_t variant) {
     if (loaded_ && loaded_->variant == variant) return *loaded_;
     nystrom_.reset();
@@ -138,10 +148,7 @@ class Trainer {
     });
     Loaded& loaded = loaded_.emplace(
         Loaded{variant, std::move(scaling), {features, std::move(values)}, {centres_, place_of_.size()}});
-    size_t before = 0;
-    loaded.cosines.add_products(features, std::cref(loaded.rows), [&](size_t done) {
-      advance(size_.entries() * static_cast<double>(done - std::exchange(before, done)));
-    });
+    loaded.cosines.add_products(features, std::cref(loaded.rows), tally_);
     return loaded;
   }
 
@@ -155,11 +162,12 @@ class Trainer {
   }
 
   Coefficients solve_without(size_t fold, const Trapezoid& cosines, const Trial& trial) {
-    if (cosines.side() == cosines.rows()) return solve_exactly(cosines, targets(fold), trial.gamma, ridge_of(trial.c));
+    if (cosines.side() == cosines.rows())
+      return solve_exactly(cosines, targets(fold), trial.gamma, ridge_of(trial.c), tally_);
     if (!nystrom_ || nystrom_for_ != std::pair(fold, trial.gamma))
-      nystrom_.emplace(cosines, targets(fold), trial.gamma);
+      nystrom_.emplace(cosines, targets(fold), trial.gamma, tally_);
     nystrom_for_ = {fold, trial.gamma};
-    return nystrom_->solve(ridge_of(trial.c));
+    return nystrom_->solve(ridge_of(trial.c), tally_);
   }
 
   double validate(const Trial& trial) {
@@ -198,6 +206,7 @@ class Trainer {
   std::optional<Nystrom> nystrom_;
   std::pair<size_t, double> nystrom_for_;
   double work_done_ = 0;
+  Tally tally_ = [this](double work) { options_.progress(std::min(0.99, (work_done_ += work) / size_.work())); };
 };
 
 class KernelRidge final : public ClassifierMethod {
@@ -217,14 +226,17 @@ class KernelRidge final : public ClassifierMethod {
 
   TrainingCost cost(const TrainingSize& size) const override {
     constexpr double kProductSeconds = 1 / 20e9;
-    const double trials = size.variants * static_cast<double>(kernel_.gamma.size() *
-                                                              (size.c_values > 0 ? size.c_values : kDefaultC.size()));
-    const KernelSize kernel{static_cast<double>(shape.rows), static_cast<double>(kernel_.count_centres(shape.rows)),
-                            size.features, trials > 1};
-    const double solves = 1 + (kernel.validates ? trials * size.folds / 2 : 0);
-    const double work = (size.variants * kernel.cosine_work()) + (solves * kernel.solve_work()) +
-                        (size.scored * kernel.centres * kernel.features);
-    return {work * kProductSeconds, kernel.matrix_bytes(), kernel.centre_bytes()};
+    const auto gammas = static_cast<double>(kernel_.gamma.size());
+    const auto cs = static_cast<double>(size.c_values > 0 ? size.c_values : kDefaultC.size());
+    const KernelSize kernel{static_cast<double>(shape.rows),
+                            static_cast<double>(kernel_.count_centres(shape.rows)),
+                            size.features,
+                            size.variants,
+                            gammas,
+                            cs,
+                            size.variants * gammas * cs > 1 ? size.folds : 0,
+                            size.scored};
+    return {kernel.work() * kProductSeconds, kernel.matrix_bytes(), kernel.centre_bytes()};
   }
 
  private:

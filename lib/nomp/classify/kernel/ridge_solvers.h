@@ -14,15 +14,16 @@ using Targets = Matrix;
 using Coefficients = std::optional<Matrix>;
 
 /// Solves (K + ridge I) α = y. Every row is a centre.
-Coefficients solve_exactly(const Trapezoid& cosines, const Targets& targets, double gamma, double ridge);
+Coefficients solve_exactly(const Trapezoid& cosines, const Targets& targets, double gamma, double ridge,
+                           const Tally& tally);
 
 /// Nyström's method, as a linear ridge regression on Φ = KL⁻ᵀ, where LLᵀ is the centres' own kernel matrix. The plain
 /// normal equations would square K's condition, which float cannot afford.
 class Nystrom {
  public:
-  Nystrom(Trapezoid cosines, const Targets& targets, double gamma);
+  Nystrom(Trapezoid cosines, const Targets& targets, double gamma, const Tally& tally);
 
-  Coefficients solve(double ridge) const;
+  Coefficients solve(double ridge, const Tally& tally) const;
 
  private:
   Trapezoid features_;
@@ -31,6 +32,6 @@ class Nystrom {
 };
 
 /// The last fit, which turns the cosines' memory into its own.
-Coefficients solve_in_place(Trapezoid cosines, const Targets& targets, double gamma, double ridge);
+Coefficients solve_in_place(Trapezoid cosines, const Targets& targets, double gamma, double ridge, const Tally& tally);
 
 }  // namespace nomp::detail

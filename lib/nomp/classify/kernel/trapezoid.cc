@@ -58,7 +58,7 @@ void Trapezoid::add_tiles(size_t first, const std::function<const Matrix&(size_t
   });
 }
 
-void Trapezoid::add_products(size_t depth, const Entries& x, const std::function<void(size_t)>& done) {
+void Trapezoid::add_products(size_t depth, const Entries& x, const Tally& tally) {
   std::vector<Matrix> parts(strips_.size());
   for (size_t first = 0; first < depth; first += kTile) {
     parallel_for(strips_.size(), [&](size_t strip) {
@@ -69,11 +69,15 @@ void Trapezoid::add_products(size_t depth, const Entries& x, const std::function
       }
     });
     add_tiles(0, [&](size_t strip) -> const Matrix& { return parts[strip]; }, 1);
-    done(std::min(depth, first + kTile));
+    tally(static_cast<double>(side_ * ((2 * rows_) - side_) * parts.front().cols()) / 2);
   }
 }
 
-bool Trapezoid::factor() {
+bool Trapezoid::factor(const Tally& tally) {
+  const auto work_from = [&](size_t step) {
+    const auto side = static_cast<double>(side_ - std::min(side_, step * kTile));
+    return side * side * ((side / 6) + (static_cast<double>(rows_ - side_) / 2));
+  };
   pin_eigen_blocking();
   for (size_t step = 0; step < width(); ++step) {
     const Eigen::LLT<Eigen::MatrixXf> corner(Eigen::MatrixXf(transposed(strips_[step][step]).transpose()));
@@ -84,6 +88,7 @@ bool Trapezoid::factor() {
       corner.matrixL().solveInPlace(tile);
     });
     add_tiles(step + 1, [&](size_t strip) -> const Matrix& { return strips_[strip][step]; }, -1);
+    tally(work_from(step) - work_from(step + 1));
   }
   return true;
 }

@@ -9,6 +9,9 @@ namespace nomp::detail {
 
 inline constexpr size_t kTile = 448;
 
+/// Told of each further stretch of work, in multiply-adds.
+using Tally = std::function<void(double)>;
+
 /// The lower triangle of a symmetric matrix, and further whole rows below it. It takes half the memory of a square, and
 /// its work goes by tiles, so the bits are the same at any thread count.
 class Trapezoid {
@@ -34,11 +37,11 @@ class Trapezoid {
   /// Puts rows below a triangle that has none yet.
   void append(const Matrix& rows);
 
-  /// Adds XXᵀ, where X has `depth` columns and a row for each of ours. `done` hears of the columns so far.
-  void add_products(size_t depth, const Entries& x, const std::function<void(size_t)>& done = [](size_t) {});
+  /// Adds XXᵀ, where X has `depth` columns and a row for each of ours.
+  void add_products(size_t depth, const Entries& x, const Tally& tally);
 
   /// Cholesky's method: [A; B] becomes [L; BL⁻ᵀ], where A = LLᵀ. False unless A is positive definite.
-  [[nodiscard]] bool factor();
+  [[nodiscard]] bool factor(const Tally& tally);
 
   /// Once factored: ZL⁻¹, for rows Z of `side` values.
   Matrix back_substitute(Matrix z) const;
