@@ -9,6 +9,12 @@ END
 $quoted0 << END
 -0.3 82.9 0
 END
+$bars1 << END
+0.9 67.61 0.46792884
+END
+$ours1 << END
+0.9 67.61 0.46792884
+END
 $quoted1 << END
 -0.1 60.8 0
 END
@@ -46,8 +52,10 @@ plot $bars0 using 2:1:3 with xerrorbars lc rgb "#0072B2" pt -1 notitle, \
      $ours0 using 2:1 with points lc rgb "#0072B2" lw 2 pt 7 ps 0.7 notitle, \
      $quoted0 using 2:1 with points lc rgb "#0072B2" lw 1.2 pt 6 ps 1.25 notitle, \
      keyentry with points lc rgb "#0072B2" lw 2 pt 7 ps 0.7 title "CIFAR-10", \
+     $bars1 using 2:1:3 with xerrorbars lc rgb "#D55E00" pt -1 notitle, \
+     $ours1 using 2:1 with points lc rgb "#D55E00" lw 2 pt 5 ps 0.7 notitle, \
      $quoted1 using 2:1 with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 notitle, \
-     keyentry with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 title "CIFAR-100 (quoted)", \
+     keyentry with points lc rgb "#D55E00" lw 2 pt 5 ps 0.7 title "CIFAR-100", \
      $bars2 using 2:1:3 with xerrorbars lc rgb "#009E73" pt -1 notitle, \
      $ours2 using 2:1 with points lc rgb "#009E73" lw 2 pt 9 ps 0.7 notitle, \
      $quoted2 using 2:1 with points lc rgb "#009E73" lw 1.2 pt 8 ps 1.25 notitle, \
