@@ -23,6 +23,14 @@ LONG_CALLS = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def heed_ctrl_c():
+    """A script's background job ignores SIGINT, and so would the tests and their children."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
 @pytest.mark.parametrize("line", LONG_CALLS)
 def test_ctrl_c_stops_the_work(line):
     script = f"""
