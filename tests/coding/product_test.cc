@@ -39,7 +39,30 @@ TEST_CASE("product: dense atoms agree with a plain product, whatever else is in 
   check_product(random_matrix(1, 1, 3), random_matrix(1, 1, 4), false);
 }
 
-TEST_CASE("product: so do sparse atoms, across the edges of their blocks") {
+TEST_CASE("product: so do long atoms, across the edges of their slices and panels") {
+  for (const size_t atoms : {31, 32, 33, 64, 65, 96, 127}) {
+    for (const size_t dimension : {108, 109, 217, 601}) {
+      for (const double density : {1.0, 0.5, 0.01})
+        check_product(random_matrix(19, dimension, 1, false, density), random_matrix(atoms, dimension, 2), false);
+    }
+  }
+}
+
+TEST_CASE("product: skipping zeros changes no bit") {
+  const Dictionary dictionary{Vectors(random_matrix(100, 600, 2))};
+  const Matrix signals = random_matrix(20, 600, 1, false, 0.3);
+  on_every_instruction_set([&] {
+    Matrix mixed = random_matrix(20, 600, 3);
+    std::ranges::copy(signals.row(7), mixed.row(7).begin());
+    Matrix skipped;
+    Matrix multiplied;
+    dictionary.correlate(signals, skipped);
+    dictionary.correlate(mixed, multiplied);
+    CHECK(largest_difference(skipped.row(7), multiplied.row(7)) == 0);
+  });
+}
+
+TEST_CASE("product: sparse atoms agree with a plain product, across the edges of their blocks") {
   check_product(random_matrix(67, 140, 1), random_matrix(515, 140, 2, false, 0.1), true);
 }
 

@@ -13,7 +13,7 @@ namespace nomp::detail {
 /// BLAS is not used for two reasons. This kernel skips the zeros of the signals, which are half of a sign-split
 /// patch; and each result is summed in order of dimension, so its bits do not depend on the rest of the batch.
 ///
-/// A panel holds 128 bytes of atoms for each dimension. At 216 dimensions it stays in the L1 cache while the whole
+/// A panel holds 128 bytes of atoms for each dimension. A slice of its dimensions stays in the L1 cache while the whole
 /// batch passes over it.
 template <class T>
 class Panels {
