@@ -20,8 +20,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# The program finds the library beside it, so a copy of the two goes on running while the checkout is rebuilt.
-set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+# CMake pads a path that it will rewrite on installing with empty entries, which the loader takes for the working folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor $<$<BOOL:${NOMP_WERROR}>:-Werror>)
 # A multiply-add is fused only where a kernel says so, whichever compiler builds it.

@@ -4,9 +4,7 @@ include(CMakePackageConfigHelpers)
 
 # Relative, so that an installed tree can be moved.
 file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(nomp_program PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/${library_from_program}")
-# CMake pads a path that it will rewrite on installing with empty entries, which the loader takes for the working folder.
-set_target_properties(nomp_program nomp_harness nomp PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+set_property(TARGET nomp_program APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${library_from_program}")
 install(TARGETS nomp_program)
 install(TARGETS nomp_harness LIBRARY NAMELINK_SKIP)
 install(TARGETS nomp EXPORT nomp INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

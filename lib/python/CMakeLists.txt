@@ -13,7 +13,6 @@ nanobind_add_stub(_core_stub MODULE _core OUTPUT _core.pyi PYTHON_PATH $<TARGET_
 # A wheel can hold no links, so the library has one name.
 set_property(TARGET nomp_harness PROPERTY VERSION)
 set_property(TARGET nomp_harness PROPERTY SOVERSION)
-set_target_properties(nomp_program PROPERTIES INSTALL_RPATH "$ORIGIN")
 
 install(TARGETS _core DESTINATION nomp)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_core.pyi DESTINATION nomp)
