@@ -24,6 +24,9 @@ struct Stage {
   Settings versions{};
   /// Where to find its images. Not in the key, which has their fingerprint among the settings instead.
   Settings source{};
+  /// The share of its estimated time that goes into drawing samples. Only a local run's progress needs it, so it is
+  /// neither in the key nor written.
+  double drawing_share = 0;
 
   Key key() const;
   void write(ByteWriter& writer) const;

@@ -82,16 +82,19 @@ Node StackPlan::learning_node(DictionaryTask& task, size_t layer) const {
 
   // One sample takes only the positions below that its field covers.
   const LayerCosts& own = costs_[layer];
-  double seconds = (static_cast<double>(data_->outline.shape.size()) * kReadPixelSeconds) + own.cut_seconds() +
-                   own.learn_seconds(*task.learner);
+  double drawing = (static_cast<double>(data_->outline.shape.size()) * kReadPixelSeconds) + own.cut_seconds();
   const auto below = lay_out({own.sizes.field, own.sizes.field, 1}, wiring_of(layers_, layer));
   for (size_t i = 0; i < layer; ++i)
-    seconds += static_cast<double>(below[i].output.positions()) * costs_[i].pass_seconds();
+    drawing += static_cast<double>(below[i].output.positions()) * costs_[i].pass_seconds();
+  const auto samples = static_cast<double>(task.samples);
+  const double seconds = (samples * (drawing + own.learn_seconds(*task.learner))) +
+                         task.learner->extra_seconds(static_cast<double>(own.sizes.dimension));
 
-  return {.stage = to_stage(task, keys(layer), source()),
+  Stage stage = to_stage(task, keys(layer), source());
+  stage.drawing_share = samples * drawing / seconds;
+  return {.stage = std::move(stage),
           .label = label(fmt::format("layer {} {}", layer + 1, task.name())),
-          .estimate = {.seconds = (static_cast<double>(task.samples) * seconds) +
-                                  task.learner->extra_seconds(static_cast<double>(own.sizes.dimension)),
+          .estimate = {.seconds = seconds,
                        .memory = memory(layer + 1) + own.learning_bytes(*task.learner, task.samples),
                        .disk = own.shape.atom_bytes(),
                        .driven_by = fmt::format("{0}samples or {0}features", layer_prefix(layer))}};

@@ -89,7 +89,7 @@ Vectors SamplingTask::draw(Work& work) const {
   const ImageSet& images = input.images(work);
   if (stack.layers().size() == 1) return draw_samples(stack, images, seed, 0, samples);
 
-  // Above the first layer, drawing the samples takes about as long as learning from them.
+  // Above the first layer, drawing the samples can take longer than learning from them.
   std::vector<SparseMatrix> parts;
   for (size_t first = 0; first < samples; first += kSamplesPerCheckpoint) {
     const std::string bytes = work.remember(fmt::format("samples-{}", first), [&] {
@@ -97,7 +97,8 @@ Vectors SamplingTask::draw(Work& work) const {
       return ByteWriter().put(draw_samples(stack, images, seed, first, size).sparse()).take();
     });
     parts.push_back(ByteReader(bytes).get_sparse_matrix());
-    work.report(0.4 * static_cast<double>(first) / static_cast<double>(samples));
+    const size_t drawn = first + parts.back().rows();
+    work.report(work.stage().drawing_share * static_cast<double>(drawn) / static_cast<double>(samples));
   }
   const size_t dimension = parts.front().cols;
   return Vectors(concatenate(std::move(parts), dimension));
@@ -124,14 +125,13 @@ void DictionaryTask::fields(Fields& visit) {
 
 std::string DictionaryTask::run(Work& work) const {
   const Vectors signals = draw(work);
-  const double drawing_share = signals.is_sparse() ? 0.4 : 0.1;
 
   LearnerHooks hooks;
   if (const auto saved = work.recall("rounds")) hooks.resume_from = to_learned(saved->body);
   double saved_at = now();
   hooks.after_round = [&](const Learned& state) {
     const auto rounds = static_cast<double>(std::max(learner->rounds, state.objective.size()));
-    work.report(std::lerp(drawing_share, 1, static_cast<double>(state.objective.size()) / rounds));
+    work.report(std::lerp(work.stage().drawing_share, 1, static_cast<double>(state.objective.size()) / rounds));
     if (now() - saved_at < kSecondsPerCheckpoint) return;
     work.save("rounds", to_payload(state));
     saved_at = now();
