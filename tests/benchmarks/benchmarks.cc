@@ -93,10 +93,10 @@ void layer2_correlations(benchmark::State& state) {
       "speed/sgemm");
 }
 
-void layer2_with_avx512(benchmark::State& state) {
+void product_with_avx512(benchmark::State& state, const Workload& (*make)()) {
   const std::string usual = instruction_set();
   if (instruction_sets().front() != "AVX3") return state.SkipWithError("this processor has no AVX-512");
-  const Workload& workload = second_layer();
+  const Workload& workload = make();
   Matrix out;
   const auto on = [&](const char* set) -> Task {
     return [&, set] {
@@ -174,7 +174,9 @@ BENCHMARK(svm)->Apply(configure);
 BENCHMARK(images_on_threads)->Apply(configure_threads);
 BENCHMARK(svm_on_threads)->Apply(configure_threads);
 BENCHMARK(layer2_correlations)->Apply(configure);
-BENCHMARK(layer2_with_avx512)->Apply(configure);
+BENCHMARK_CAPTURE(product_with_avx512, signed, signed_patches)->Apply(configure);
+BENCHMARK_CAPTURE(product_with_avx512, split, split_patches)->Apply(configure);
+BENCHMARK_CAPTURE(product_with_avx512, layer2, second_layer)->Apply(configure);
 
 void write_for_python(const fs::path& folder) {
   write_npy(folder / "atoms.npy", signed_patches().dictionary.atoms().dense());

@@ -66,20 +66,21 @@ TEST_CASE("product: sparse atoms agree with a plain product, across the edges of
   check_product(random_matrix(67, 140, 1), random_matrix(515, 140, 2, false, 0.1), true);
 }
 
-TEST_CASE("product: AVX-512 gives the bits of AVX2, whether or not a kernel is built for it" *
-          doctest::skip(instruction_sets().front() != "AVX3")) {
-  const Matrix signals = random_matrix(67, 140, 1);
-  const Matrix atoms = random_matrix(515, 140, 2, false, 0.1);
+TEST_CASE("product: AVX-512 gives the bits of AVX2" * doctest::skip(instruction_sets().front() != "AVX3")) {
+  const Matrix atoms = random_matrix(515, 601, 2, false, 0.1);
   for (const Vectors& stored : {Vectors(to_sparse(atoms)), Vectors(atoms)}) {
     const Dictionary dictionary(stored);
-    Matrix narrow;
-    use_instruction_set("AVX2");
-    dictionary.correlate(signals, narrow);
-    Matrix wide;
-    use_instruction_set("AVX3");
-    dictionary.correlate(signals, wide);
-    CHECK(instruction_set() == "AVX3");
-    CHECK(largest_difference(wide.values(), narrow.values()) == 0);
+    for (const double density : {1.0, 0.5}) {
+      const Matrix signals = random_matrix(67, 601, 1, false, density);
+      Matrix narrow;
+      use_instruction_set("AVX2");
+      dictionary.correlate(signals, narrow);
+      Matrix wide;
+      use_instruction_set("AVX3");
+      dictionary.correlate(signals, wide);
+      CHECK(instruction_set() == "AVX3");
+      CHECK(largest_difference(wide.values(), narrow.values()) == 0);
+    }
   }
 }
 

@@ -18,7 +18,7 @@ namespace nomp::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 template <class T>
-using Tag = hn::CappedTag<T, 32 / sizeof(T)>;
+using Tag = hn::CappedTag<T, 64 / sizeof(T)>;
 template <class T>
 using Vector = hn::Vec<Tag<T>>;
 template <class T>

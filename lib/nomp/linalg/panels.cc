@@ -14,12 +14,13 @@ HWY_BEFORE_NAMESPACE();
 namespace nomp::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr size_t kVectors = 4;
+/// A lane sums for one atom alone, so the width of a vector changes no bit of a result.
+constexpr size_t kVectors = std::min<size_t>(4, Panels<float>::kWidth / kLanes<float>);
 constexpr size_t kRowsInCache = 216;
 
-/// Eight independent sums keep both multipliers busy, and the fewer loads they take the better. Dense signals go
-/// through a panel in pairs, which share its rows. One with zeros to skip has rows of its own, so it goes through two
-/// panels, which share its weights.
+/// Eight independent sums (four with AVX-512) keep the multipliers busy, and the fewer loads they take the better.
+/// Dense signals go through a panel in pairs, which share its rows. One with zeros to skip has rows of its own, so it
+/// goes through two panels, which share its weights.
 template <bool kSkipZeros>
 constexpr size_t kSignals = kSkipZeros ? 1 : 2;
 template <bool kSkipZeros>
