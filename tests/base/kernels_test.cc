@@ -22,6 +22,26 @@ TEST_CASE("kernels: dot products agree with a plain sum, and equal rows tie exac
   });
 }
 
+TEST_CASE("kernels: one that is not built for AVX-512 runs with AVX2 there" *
+          doctest::skip(instruction_sets().front() != "AVX3")) {
+  // The order of a sum follows the width of the vectors, so a lesser set would show in the bits.
+  constexpr size_t kSize = 608;
+  const Matrix values = random_matrix(21, kSize, 1);
+  Buffer<float> aligned(values.values().size());
+  std::ranges::copy(values.values(), aligned.data());
+  std::vector<const float*> rows;
+  for (size_t r = 1; r < values.rows(); ++r) rows.push_back(&aligned[r * kSize]);
+  const auto products_with = [&](std::string_view set) {
+    use_instruction_set(set);
+    std::vector<float> out(rows.size());
+    dot_products(aligned.data(), rows, kSize, out.data());
+    return out;
+  };
+  const std::vector<float> narrow = products_with("AVX2");
+  CHECK(products_with("SSE4") != narrow);
+  CHECK(products_with("AVX3") == narrow);
+}
+
 TEST_CASE("kernels: the ranked value is the one that sorting gives, ties included") {
   on_every_instruction_set([] {
     std::vector<float> scratch;
