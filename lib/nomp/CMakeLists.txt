@@ -46,14 +46,14 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # With this pass GCC keeps each 16-bit sum in two registers, and copies it at every step of the inner loops.
   set_property(SOURCE linalg/panels.cc coding/pursuit/screen_kernels.cc APPEND PROPERTY COMPILE_OPTIONS -fno-tree-pre)
-  set_source_files_properties(coding/pursuit/byte_panels.cc coding/pursuit/rounded_gram.cc
-                              PROPERTIES COMPILE_OPTIONS -falign-loops=64)
+  set_property(SOURCE coding/pursuit/byte_panels.cc coding/pursuit/rounded_gram.cc
+               APPEND PROPERTY COMPILE_OPTIONS -falign-loops=64)
 endif()
 
 # Only the parsers report their coverage to the fuzzer. In the kernels that would make the sanitized tests crawl.
 if(NOMP_FUZZ)
   file(GLOB parsers base/bytes.cc base/settings.cc base/domain.cc linalg/vectors.cc model/*.cc network/feature_shard.cc)
-  set_source_files_properties(${parsers} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  set_property(SOURCE ${parsers} APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
 add_library(nomp SHARED)

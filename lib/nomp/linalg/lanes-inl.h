@@ -17,6 +17,7 @@ namespace nomp::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// 64 bytes only in the files that CMakeLists.txt builds for AVX-512. The others' tiles count on 32 at most.
 template <class T>
 using Tag = hn::CappedTag<T, 64 / sizeof(T)>;
 template <class T>
