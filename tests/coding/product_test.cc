@@ -40,7 +40,7 @@ TEST_CASE("product: dense atoms agree with a plain product, whatever else is in 
 }
 
 TEST_CASE("product: so do long atoms, across the edges of their slices and panels") {
-  for (const size_t atoms : {31, 32, 33, 64, 65, 96, 127}) {
+  for (const size_t atoms : {31, 32, 33, 64, 65, 96, 127, 128, 129, 225}) {
     for (const size_t dimension : {108, 109, 217, 601}) {
       for (const double density : {1.0, 0.5, 0.01})
         check_product(random_matrix(19, dimension, 1, false, density), random_matrix(atoms, dimension, 2), false);

@@ -18,13 +18,17 @@ namespace {
 constexpr size_t kVectors = std::min<size_t>(4, Panels<float>::kWidth / kLanes<float>);
 constexpr size_t kRowsInCache = 216;
 
-/// Eight independent sums (four with AVX-512) keep the multipliers busy, and the fewer loads they take the better.
-/// Dense signals go through a panel in pairs, which share its rows. One with zeros to skip has rows of its own, so it
-/// goes through two panels, which share its weights.
+/// Eight independent sums keep the multipliers busy, and the fewer loads they take the better. Dense signals go through
+/// their panels in pairs, which share the rows. One with zeros to skip has rows of its own, so it goes through twice as
+/// many panels, which share its weights.
 template <bool kSkipZeros>
 constexpr size_t kSignals = kSkipZeros ? 1 : 2;
 template <bool kSkipZeros>
-constexpr size_t kPanels = 2 / kSignals<kSkipZeros>;
+constexpr size_t kPanels = 8 / kVectors / kSignals<kSkipZeros>;
+
+/// The same dimensions of neighbouring panels.
+template <class T, bool kSkipZeros>
+using Slice = std::array<const T*, kPanels<kSkipZeros>>;
 
 /// The batch in the order of use: by slice of dimensions, then by signal or interleaved pair.
 template <class T>
@@ -60,59 +64,47 @@ void list_terms(const T* signals, size_t count, size_t dimension, size_t depth, 
 }
 
 template <class T, bool kSkipZeros>
-HWY_INLINE void add_terms(const T* first_panel, const T* second_panel, const Weight<T>* weights,
-                          const uint32_t* offsets, size_t count, bool resumes, T* first_out, T* second_out) {
+HWY_INLINE void add_terms(const Slice<T, kSkipZeros>& slice, const Weight<T>* weights, const uint32_t* offsets,
+                          size_t count, bool resumes, T* out, size_t to_partner) {
   const Tag<T> tag;
-  for (size_t column = 0; column < Panels<T>::kWidth; column += kVectors * kLanes<T>) {
-    std::array<Vector<T>, kVectors> first;
-    std::array<Vector<T>, kVectors> second;
-    for (size_t v = 0; v < kVectors; ++v) {
-      first[v] = resumes ? hn::LoadU(tag, first_out + column + (v * kLanes<T>)) : hn::Zero(tag);
-      second[v] = resumes ? hn::LoadU(tag, second_out + column + (v * kLanes<T>)) : hn::Zero(tag);
-    }
+  constexpr size_t kWidth = Panels<T>::kWidth;
+  constexpr size_t kPerSignal = kPanels<kSkipZeros> * kVectors;
+  for (size_t column = 0; column < kWidth; column += kVectors * kLanes<T>) {
+    const auto place = [&](size_t v) HWY_ATTR {
+      return out + (v / kPerSignal * to_partner) + (v % kPerSignal / kVectors * kWidth) + column +
+             (v % kVectors * kLanes<T>);
+    };
+    std::array<Vector<T>, 8> sums;
+    for (size_t v = 0; v < sums.size(); ++v) sums[v] = resumes ? hn::LoadU(tag, place(v)) : hn::Zero(tag);
     HWY_UNROLL(4)
     for (size_t i = 0; i < count; ++i) {
-      const size_t row = column + (kSkipZeros ? offsets[i] : i * Panels<T>::kWidth);
-      const T* first_row = first_panel + row;
-      const T* second_row = kSkipZeros ? second_panel + row : first_row;
-      const auto first_weight = broadcast(weights[kSignals<kSkipZeros> * i]);
-      const auto second_weight = kSkipZeros ? first_weight : broadcast(weights[(2 * i) + 1]);
-      for (size_t v = 0; v < kVectors; ++v) {
-        first[v] = multiply_add(first_weight, hn::Load(tag, first_row + (v * kLanes<T>)), first[v]);
-        second[v] = multiply_add(second_weight, hn::Load(tag, second_row + (v * kLanes<T>)), second[v]);
+      const size_t row = column + (kSkipZeros ? offsets[i] : i * kWidth);
+      for (size_t v = 0; v < kPerSignal; ++v) {
+        const auto atoms = hn::Load(tag, slice[v / kVectors] + row + (v % kVectors * kLanes<T>));
+        for (size_t s = 0; s < kSignals<kSkipZeros>; ++s) {
+          auto& sum = sums[(s * kPerSignal) + v];
+          sum = multiply_add(broadcast(weights[(kSignals<kSkipZeros> * i) + s]), atoms, sum);
+        }
       }
     }
-    for (size_t v = 0; v < kVectors; ++v) {
-      hn::StoreU(first[v], tag, first_out + column + (v * kLanes<T>));
-      hn::StoreU(second[v], tag, second_out + column + (v * kLanes<T>));
-    }
+    for (size_t v = 0; v < sums.size(); ++v) hn::StoreU(sums[v], tag, place(v));
   }
 }
 
-/// The same dimensions of two panels.
-template <class T>
-struct Slice {
-  const T* first;
-  const T* second;
-};
-
 // Inlined, GCC reads the loop's pointers from the stack, and it is loads that bound the speed.
 template <class T, bool kSkipZeros>
-HWY_NOINLINE void add_slice(Slice<T> slice, Slice<T> next, size_t share, const Terms<T>& terms, size_t list,
-                            size_t count, T* out, size_t stride) {
+HWY_NOINLINE void add_slice(Slice<T, kSkipZeros> slice, Slice<T, kSkipZeros> next, size_t share, const Terms<T>& terms,
+                            size_t list, size_t count, T* out, size_t stride) {
   const Weight<T>* weights = terms.weights.data();
   const uint32_t* offsets = terms.offsets.data();
   const size_t* starts = terms.starts.data() + list;
   for (size_t s = 0, ahead = 0; s < count; s += kSignals<kSkipZeros>, ++starts, out += kSignals<kSkipZeros> * stride) {
     // The next slice comes from memory while the signals go through this one.
     for (const size_t end = ahead + share; ahead < end; ahead += Panels<T>::kWidth / 2) {
-      __builtin_prefetch(next.first + ahead, 0, 2);
-      if constexpr (kSkipZeros) __builtin_prefetch(next.second + ahead, 0, 2);
+      for (const T* panel : next) __builtin_prefetch(panel + ahead, 0, 2);
     }
-    const size_t to_partner = s + 1 < count ? stride : 0;
-    add_terms<T, kSkipZeros>(slice.first, slice.second, weights + starts[0], kSkipZeros ? offsets + starts[0] : nullptr,
-                             (starts[1] - starts[0]) / kSignals<kSkipZeros>, list > 0, out,
-                             out + (kSkipZeros ? Panels<T>::kWidth : to_partner));
+    add_terms<T, kSkipZeros>(slice, weights + starts[0], kSkipZeros ? offsets + starts[0] : nullptr,
+                             (starts[1] - starts[0]) / kSignals<kSkipZeros>, list > 0, out, s + 1 < count ? stride : 0);
   }
 }
 
@@ -127,16 +119,20 @@ void multiply_all(const T* panels, size_t atoms, size_t dimension, const T* sign
   thread_local std::vector<T> edge;
   list_terms<T, kSkipZeros>(signals, count, dimension, depth, terms);
   const size_t lists = divide_up(count, kSignals<kSkipZeros>);
-  const auto slice_at = [&](size_t atom, size_t done) -> Slice<T> {
-    const T* first = panels + (atom * dimension) + (done * kWidth);
-    return {first, atom + kWidth < atoms ? first + (kWidth * dimension) : first};
+  const auto slice_at = [&](size_t atom, size_t done) {
+    Slice<T, kSkipZeros> slice;
+    for (size_t p = 0; p < slice.size(); ++p) {
+      const size_t first = atom + (p * kWidth);
+      slice[p] = panels + ((first < atoms ? first : atom) * dimension) + (done * kWidth);
+    }
+    return slice;
   };
   for (size_t atom = 0; atom < atoms; atom += kColumns) {
     const bool whole = atom + kColumns <= atoms;
     if (!whole) edge.resize(count * kColumns);
     const size_t next_atom = atom + kColumns < atoms ? atom + kColumns : atom;
     for (size_t done = 0, list = 0; done < dimension; done += depth, list += lists) {
-      const Slice<T> next = done + depth < dimension ? slice_at(atom, done + depth) : slice_at(next_atom, 0);
+      const auto next = done + depth < dimension ? slice_at(atom, done + depth) : slice_at(next_atom, 0);
       add_slice<T, kSkipZeros>(slice_at(atom, done), next, count > 16 ? divide_up(depth, lists) * kWidth : 0, terms,
                                list, count, whole ? out + atom : edge.data(), whole ? stride : kColumns);
     }
