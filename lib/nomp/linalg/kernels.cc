@@ -63,26 +63,40 @@ void pool_positive(std::span<const float> values, float factor, float* maxima, f
   for (; i < values.size(); ++i) pool_lanes(hn::CappedTag<float, 1>(), &values[i], factor, maxima + i, sums + i);
 }
 
+/// The passes of `ranked_value` combine four vectors before the running one, whose latency would bound them otherwise.
+constexpr size_t kFour = 4 * kLanes;
+
+template <class Load, class Combine>
+HWY_INLINE auto combine_four(size_t first, const Load& load, const Combine& combine) {
+  return combine(combine(load(first), load(first + kLanes)),
+                 combine(load(first + (2 * kLanes)), load(first + (3 * kLanes))));
+}
+
 size_t count_above(std::span<const float> values, float level) {
   const hn::RebindToSigned<Floats> ints;
+  const auto above = [&](size_t at) HWY_ATTR {
+    const auto mask = hn::Gt(hn::LoadU(kFloats, &values[at]), hn::Set(kFloats, level));
+    return hn::BitCast(ints, hn::VecFromMask(kFloats, mask));
+  };
+  const auto add = [](auto a, auto b) HWY_ATTR { return hn::Add(a, b); };
   auto minus_counts = hn::Zero(ints);
   size_t i = 0;
-  for (; i + kLanes <= values.size(); i += kLanes) {
-    const auto above = hn::Gt(hn::LoadU(kFloats, &values[i]), hn::Set(kFloats, level));
-    minus_counts = hn::Add(minus_counts, hn::BitCast(ints, hn::VecFromMask(kFloats, above)));
-  }
+  for (; i + kFour <= values.size(); i += kFour) minus_counts = add(minus_counts, combine_four(i, above, add));
   auto count = static_cast<size_t>(-hn::GetLane(hn::SumOfLanes(ints, minus_counts)));
   for (; i < values.size(); ++i) count += values[i] > level ? 1 : 0;
   return count;
 }
 
 std::pair<float, float> extremes(std::span<const float> values) {
+  const auto load = [&](size_t at) HWY_ATTR { return hn::LoadU(kFloats, &values[at]); };
+  const auto least = [](auto a, auto b) HWY_ATTR { return hn::Min(a, b); };
+  const auto most = [](auto a, auto b) HWY_ATTR { return hn::Max(a, b); };
   auto lows = hn::Set(kFloats, values[0]);
   auto highs = lows;
   size_t i = 0;
-  for (; i + kLanes <= values.size(); i += kLanes) {
-    lows = hn::Min(lows, hn::LoadU(kFloats, &values[i]));
-    highs = hn::Max(highs, hn::LoadU(kFloats, &values[i]));
+  for (; i + kFour <= values.size(); i += kFour) {
+    lows = least(lows, combine_four(i, load, least));
+    highs = most(highs, combine_four(i, load, most));
   }
   float low = hn::GetLane(hn::MinOfLanes(kFloats, lows));
   float high = hn::GetLane(hn::MaxOfLanes(kFloats, highs));
