@@ -74,7 +74,7 @@ HWY_INLINE void add_terms(const Slice<T, kSkipZeros>& slice, const Weight<T>* we
       return out + (v / kPerSignal * to_partner) + (v % kPerSignal / kVectors * kWidth) + column +
              (v % kVectors * kLanes<T>);
     };
-    std::array<Vector<T>, 8> sums;
+    std::array<Vector<T>, kSignals<kSkipZeros> * kPerSignal> sums;
     for (size_t v = 0; v < sums.size(); ++v) sums[v] = resumes ? hn::LoadU(tag, place(v)) : hn::Zero(tag);
     HWY_UNROLL(4)
     for (size_t i = 0; i < count; ++i) {
