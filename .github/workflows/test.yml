@@ -18,6 +18,8 @@ jobs:
       - name: Fetch CIFAR
         # Without it the gate still checks Fashion-MNIST, and says what it skipped.
         continue-on-error: true
+        # A download that crawls would otherwise use up the whole job's time.
+        timeout-minutes: 10
         run: build/nomp data fetch cifar10 && build/nomp data fetch cifar100
       - name: Check the pinned accuracies
         run: make regress
