@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(nomp VERSION 0.1.0 LANGUAGES CXX)
+project(nomp VERSION 0.2.0 LANGUAGES CXX)
 
 option(NOMP_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(NOMP_WERROR "Treat warnings as errors" OFF)
@@ -65,12 +65,12 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 12)
   add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 endif()
 
-# A shared library exports what its folder's exports.map lists.
+# A shared library exports what its folder's exports.map lists. Its soname holds the whole version, because the public
+# structs change between releases, and a program must never load a release that it was not built against.
 function(export_listed library)
   set(list ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   target_link_options(${library} PRIVATE LINKER:--version-script=${list})
-  set_target_properties(${library} PROPERTIES LINK_DEPENDS ${list} VERSION ${PROJECT_VERSION}
-                        SOVERSION ${PROJECT_VERSION_MAJOR})
+  set_target_properties(${library} PROPERTIES LINK_DEPENDS ${list} SOVERSION ${PROJECT_VERSION})
 endfunction()
 
 add_subdirectory(lib/nomp)
