@@ -22,6 +22,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # CMake pads a path that it will rewrite on installing with empty entries, which the loader takes for the working folder.
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+# The program finds its library beside it, and the libraries find the solvers' module. So a copy of those goes on running
+# while the checkout is rebuilt.
+set(CMAKE_INSTALL_RPATH "$ORIGIN")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor $<$<BOOL:${NOMP_WERROR}>:-Werror>)
@@ -73,6 +76,7 @@ function(export_listed library)
   set_target_properties(${library} PROPERTIES LINK_DEPENDS ${list} SOVERSION ${PROJECT_VERSION})
 endfunction()
 
+add_subdirectory(lib/solvers)
 add_subdirectory(lib/nomp)
 # A project that fetches nomp gets the numerics alone.
 if(PROJECT_IS_TOP_LEVEL OR NOMP_TESTS)

@@ -34,7 +34,7 @@ set_source_files_properties(end_to_end/scripts_test.cc PROPERTIES COMPILE_DEFINI
 target_compile_options(nomp_tests PRIVATE -O0)
 add_dependencies(nomp_tests nomp_program nomp_extended)
 if(NOMP_SANITIZE)
-  set_source_files_properties(data/dataset_test.cc PROPERTIES COMPILE_DEFINITIONS NOMP_SANITIZE)
+  set_source_files_properties(data/dataset_test.cc end_to_end/help_test.cc PROPERTIES COMPILE_DEFINITIONS NOMP_SANITIZE)
 endif()
 
 find_package(benchmark REQUIRED)

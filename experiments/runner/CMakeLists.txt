@@ -5,8 +5,7 @@ target_include_directories(nomp_main PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(nomp_main PUBLIC CLI11::CLI11)
 
 add_executable(nomp_program)
-# The program finds the library beside it, so a copy of the two goes on running while the checkout is rebuilt.
-set_target_properties(nomp_program PROPERTIES OUTPUT_NAME nomp INSTALL_RPATH "$ORIGIN")
+set_target_properties(nomp_program PROPERTIES OUTPUT_NAME nomp)
 target_link_libraries(nomp_program PRIVATE nomp_main nomp_harness)
 # shipped_specs.cc looks here until the program is installed.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/experiments ${PROJECT_BINARY_DIR}/specs SYMBOLIC)

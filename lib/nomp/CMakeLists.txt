@@ -1,16 +1,15 @@
 find_package(OpenSSL 3.0 REQUIRED GLOBAL COMPONENTS Crypto)
-pkg_check_modules(nomp_needs REQUIRED IMPORTED_TARGET GLOBAL clp>=1.17 coinutils libhwy>=1.0.3 libxxhash>=0.8)
+pkg_check_modules(nomp_needs REQUIRED IMPORTED_TARGET GLOBAL libhwy>=1.0.3 libxxhash>=0.8)
 
 # Objects, because methods register themselves: an archive would drop those that nothing names.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(nomp_numerics OBJECT ${sources})
 target_include_directories(nomp_numerics PUBLIC ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(nomp_numerics PUBLIC Eigen3::Eigen TBB::tbb fmt::fmt OpenSSL::Crypto PkgConfig::nomp_needs)
-find_library(NOMP_DSDP dsdp REQUIRED)
-find_path(NOMP_DSDP_INCLUDE dsdp5.h PATH_SUFFIXES dsdp REQUIRED)
-set_source_files_properties(dictionary/provable/sum_of_squares.cc PROPERTIES COMPILE_OPTIONS -isystem${NOMP_DSDP_INCLUDE})
-find_library(NOMP_OPENBLAS openblas REQUIRED)
-target_link_libraries(nomp_numerics PUBLIC ${NOMP_DSDP} ${NOMP_OPENBLAS})
+target_link_libraries(nomp_numerics PUBLIC ${CMAKE_DL_LIBS})
+set_source_files_properties(dictionary/provable/load_solvers.cc PROPERTIES
+                            COMPILE_DEFINITIONS NOMP_SOLVERS="$<TARGET_FILE_NAME:nomp_solvers>")
+add_dependencies(nomp_numerics nomp_solvers)
 
 # A copy of LIBLINEAR that calls classify/liblinear.cc for these, which says why. Its own references to the two streams
 # could not be linked into a shared library.

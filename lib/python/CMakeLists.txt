@@ -8,6 +8,8 @@ nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources})
 target_compile_options(nanobind-static PRIVATE -w)
 target_link_libraries(_core PRIVATE nomp_insides)
 target_link_options(_core PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# The solvers' module lies beside the program.
+set_property(TARGET _core APPEND PROPERTY INSTALL_RPATH "$ORIGIN/bin")
 nanobind_add_stub(_core_stub MODULE _core OUTPUT _core.pyi PYTHON_PATH $<TARGET_FILE_DIR:_core> DEPENDS _core)
 
 # A wheel can hold no links, so the library has one name.
@@ -16,6 +18,6 @@ set_property(TARGET nomp_harness PROPERTY SOVERSION)
 
 install(TARGETS _core DESTINATION nomp)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_core.pyi DESTINATION nomp)
-install(TARGETS nomp_program nomp_harness DESTINATION nomp/bin)
+install(TARGETS nomp_program nomp_harness nomp_solvers DESTINATION nomp/bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/experiments DESTINATION nomp/share/nomp
         FILES_MATCHING PATTERN *.toml PATTERN runner EXCLUDE)

@@ -1,10 +1,13 @@
 // ER-SpUD, alternating minimisation and overlapping clustering.
+#include <dlfcn.h>
+#include <sched.h>
+
 #include "harness/kinds/recovery.h"
 #include "nomp/base/parallel.h"
 #include "nomp/coding/dictionary.h"
 #include "nomp/dictionary/learner.h"
 #include "nomp/dictionary/provable/l1_path.h"
-#include "nomp/dictionary/provable/sparsest_row.h"
+#include "nomp/dictionary/provable/load_solvers.h"
 #include "support/checks.h"
 #include "support/learning.h"
 #include "support/numbers.h"
@@ -28,9 +31,22 @@ double worst_cosine(const PlantedProblem& truth, const Learned& learned) {
 
 constexpr std::array kMethods{"er-spud", "alternating-minimisation", "overlapping-clustering"};
 
+TEST_CASE("solvers: loading them starts none of OpenBLAS's threads, and leaves the caller its processors") {
+  cpu_set_t before{};
+  cpu_set_t after{};
+  REQUIRE(sched_getaffinity(0, sizeof before, &before) == 0);
+  load_solvers();
+  REQUIRE(sched_getaffinity(0, sizeof after, &after) == 0);
+  CHECK(CPU_EQUAL(&before, &after));
+  void* openblas = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_NOLOAD);
+  REQUIRE(openblas != nullptr);
+  CHECK(reinterpret_cast<int (*)()>(dlsym(openblas, "openblas_get_num_threads"))() == 1);
+}
+
 TEST_CASE("er-spud: a program finds the line through most of the points") {
   // The sum is 3|w₁| + |w₂| + |w₁ + w₂|. Under w₁ + w₂ = 1 it is least at (0, 1).
-  const SparsestRow row = sparsest_row(std::vector{1.0, 0.0, -2.0, 0.0, 0.0, 1.0, 1.0, 1.0}, std::vector{1.0, 1.0});
+  const SparsestRow row =
+      load_solvers().sparsest_row(std::vector{1.0, 0.0, -2.0, 0.0, 0.0, 1.0, 1.0, 1.0}, std::vector{1.0, 1.0});
   CHECK(row.optimal);
   CHECK(largest_difference(row.weights, std::vector{0.0, 1.0}) < 1e-9);
 }

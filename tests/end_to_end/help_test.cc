@@ -73,5 +73,17 @@ TEST_CASE_FIXTURE(Sandbox, "help: the program says where to start, and its versi
   CHECK(version.out == "nomp " + std::string(build_version()) + " (" + std::string(build_commit()) + ")\n");
 }
 
+TEST_CASE("help: the program and the library start without OpenBLAS, and so in 300 MB of address space") {
+  for (const fs::path& file : {fs::path(NOMP_PROGRAM), fs::path(NOMP_PROGRAM).replace_filename("libnomp.so")}) {
+    const std::string loaded = run_program({"ldd", file}).out;
+    CHECK_MENTIONS(loaded, "libtbb");
+    CHECK(loaded.find("blas") == std::string::npos);
+  }
+  // AddressSanitizer reserves terabytes.
+#ifndef NOMP_SANITIZE
+  CHECK(run_program({"sh", "-c", "ulimit -v 300000 && exec timeout 60 \"$0\" --version", NOMP_PROGRAM}).status == 0);
+#endif
+}
+
 }  // namespace
 }  // namespace nomp::detail

@@ -26,7 +26,7 @@
 #include "nomp/base/random.h"
 #include "nomp/dictionary/learner.h"
 #include "nomp/dictionary/provable/drawn_signals.h"
-#include "nomp/dictionary/provable/sparsest_row.h"
+#include "nomp/dictionary/provable/load_solvers.h"
 #include "nomp/dictionary/unlearned.h"
 
 namespace nomp::detail {
@@ -122,7 +122,8 @@ std::vector<Candidate> solve_round(const Preconditioned& y, const Basis& basis, 
     r = outside(basis.directions, count * round / options.rounds, r);
     if (r.norm() < kFlat) return;
     r.normalize();
-    solved[i] = sparsest_row({y.signals.data(), static_cast<size_t>(y.signals.size())}, {r.data(), count});
+    solved[i] =
+        load_solvers().sparsest_row({y.signals.data(), static_cast<size_t>(y.signals.size())}, {r.data(), count});
   });
   std::vector<Candidate> found;
   for (const SparsestRow& row : solved) {

@@ -8,18 +8,11 @@
 //
 // docs/algorithms.md lists the departures from the source.
 
-// The header gives C linkage to only some of its functions.
-extern "C" {
-#include <dsdp5.h>
-}
-
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
-#include <memory>
-#include <mutex>
 #include <numbers>
 
 #include "nomp/base/check.h"
@@ -27,12 +20,9 @@ extern "C" {
 #include "nomp/base/random.h"
 #include "nomp/dictionary/learner.h"
 #include "nomp/dictionary/provable/drawn_signals.h"
+#include "nomp/dictionary/provable/load_solvers.h"
 #include "nomp/dictionary/unlearned.h"
 #include "nomp/linalg/eigen.h"
-
-// Which cblas.h is OpenBLAS's differs between systems.
-extern "C" int openblas_get_num_threads();
-extern "C" void openblas_set_num_threads(int count);
 
 namespace nomp::detail {
 namespace {
@@ -50,7 +40,6 @@ constexpr size_t kReweightings = 200;
 constexpr double kFlat = 1e-10;
 /// The most that Σ ⟨u, found atom⟩⁴ may be on average, where the atoms are too many to be orthogonal.
 constexpr double kMostOverlap = 0.3;
-constexpr double kGap = 1e-4;
 
 /// The products uᵢuⱼ for j ≤ i, weighted so that ⟨lift(u), lift(v)⟩ = ⟨u, v⟩². A quartic is then a quadratic form in
 /// it.
@@ -99,24 +88,10 @@ struct Lift {
   std::vector<Pair> pairs;
 };
 
-/// A symmetric matrix as DSDP takes it: some entries of the lower triangle, numbered by rows.
-struct Packed {
-  void add(Index row, Index col, double value) {
-    places.push_back(static_cast<int>((row * (row + 1) / 2) + col));
-    values.push_back(value);
-  }
-
-  std::vector<int> places;
-  std::vector<double> values;
-};
-
-/// One variable: the pseudo-expectation of a monomial of degree 4.
-struct Moment {
-  /// What a unit of it adds to the matrix that must stay semidefinite, to the objective, to ‖u‖⁴ and to the overlap.
-  Packed entries;
-  double gain = 0, norm = 0, overlap = 0;
-  /// Its value under a Gaussian, at first, since that lies strictly inside the cone. Then the solution's.
-  double value = 0;
+/// One variable: the pseudo-expectation of a monomial of degree 4. It starts at its value under a Gaussian.
+struct Moment : SemidefiniteVariable {
+  /// What a unit of it adds to ‖u‖⁴ and to the overlap.
+  double norm = 0, overlap = 0;
 };
 
 struct Relaxation {
@@ -126,56 +101,6 @@ struct Relaxation {
   double bound = 0;
   bool converged = false;
 };
-
-void check(int status) {
-  if (status != 0) fail("the semidefinite solver DSDP failed with status {}", status);
-}
-
-/// Maximises Σ gain × value while constant + Σ entries × value stays semidefinite.
-Relaxation solve(std::map<std::array<Index, 4>, Moment>& variables, const Packed& constant, int side) {
-  // DSDP has global state, and OpenBLAS rounds differently on several threads.
-  static std::mutex one_at_a_time;
-  const std::scoped_lock lock(one_at_a_time);
-  const std::shared_ptr<void> restore(
-      nullptr, [before = openblas_get_num_threads()](void*) { openblas_set_num_threads(before); });
-  openblas_set_num_threads(1);
-
-  const auto count = static_cast<int>(variables.size());
-  DSDP solver = nullptr;
-  check(DSDPCreate(count, &solver));
-  const std::unique_ptr<DSDP_C, int (*)(DSDP)> owner(solver, DSDPDestroy);
-  SDPCone cone = nullptr;
-  check(DSDPCreateSDPCone(solver, 1, &cone));
-  const auto set_matrix = [&](int number, double sign, const Packed& matrix) {
-    check(SDPConeSetASparseVecMat(cone, 0, number, side, sign, 0, matrix.places.data(), matrix.values.data(),
-                                  static_cast<int>(matrix.places.size())));
-  };
-  set_matrix(0, 1, constant);
-  for (int number = 1; const auto& [monomial, moment] : variables) {
-    set_matrix(number, -1, moment.entries);
-    check(DSDPSetDualObjective(solver, number, moment.gain));
-    check(DSDPSetY0(solver, number++, moment.value));
-  }
-  check(DSDPSetR0(solver, 0));
-  check(DSDPSetGapTolerance(solver, kGap));
-  const auto watch = [](DSDP running, void*) {
-    return current_stop() != nullptr && *current_stop() ? DSDPSetConvergenceFlag(running, DSDP_USER_TERMINATION) : 0;
-  };
-  check(DSDPSetMonitor(solver, watch, nullptr));
-  check(DSDPSetup(solver));
-  check(DSDPSolve(solver));
-  stop_if_asked();
-
-  std::vector<double> values(variables.size());
-  check(DSDPGetY(solver, values.data(), count));
-  for (size_t i = 0; auto& [monomial, moment] : variables) moment.value = values[i++];
-  Relaxation solved;
-  DSDPTerminationReason reason{};
-  check(DSDPStopReason(solver, &reason));
-  check(DSDPGetPPObjective(solver, &solved.bound));
-  solved.converged = reason == DSDP_CONVERGED;
-  return solved;
-}
 
 /// Maximises the form `gain` over pseudo-distributions with ‖u‖⁴ ≤ 1 and the form `overlap` at most kMostOverlap.
 Relaxation relax(const Lift& lift, const MatrixXd& gain, const MatrixXd& overlap) {
@@ -201,7 +126,7 @@ Relaxation relax(const Lift& lift, const MatrixXd& gain, const MatrixXd& overlap
 
   // The two inequalities are two more entries of the diagonal.
   const Index last = lift.size() + 1;
-  Packed constant;
+  PackedMatrix constant;
   constant.add(last - 1, last - 1, 1);
   constant.add(last, last, kMostOverlap);
   double used = 0;
@@ -212,10 +137,13 @@ Relaxation relax(const Lift& lift, const MatrixXd& gain, const MatrixXd& overlap
     if (a == b && c == d) moment.value = a == c ? 3 : 1;
     used += moment.value * (moment.norm + (moment.overlap / kMostOverlap));
   }
-  for (auto& [monomial, moment] : variables) moment.value /= 2 * used;
+  std::vector<SemidefiniteVariable*> in_order;
+  for (auto& [monomial, moment] : variables) in_order.emplace_back(&moment)->value /= 2 * used;
 
-  Relaxation solved = solve(variables, constant, static_cast<int>(last + 1));
-  solved.moments.resize(lift.size(), lift.size());
+  const auto [bound, converged] =
+      load_solvers().solve_semidefinite(in_order, constant, static_cast<int>(last + 1), current_stop());
+  stop_if_asked();
+  Relaxation solved{MatrixXd(lift.size(), lift.size()), bound, converged};
   for_each_entry([&](Index p, Index q, double weight, const Moment& moment) {
     solved.moments(p, q) = solved.moments(q, p) = weight * moment.value;
   });

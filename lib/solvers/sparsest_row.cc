@@ -3,9 +3,9 @@
 //     max t  subject to  Yu = t r  and  −1 ≤ u ≤ 1.
 //
 // w is the multipliers of the equations.
-#include "nomp/dictionary/provable/sparsest_row.h"
-
 #include <ClpSimplex.hpp>
+
+#include "solvers/solvers.h"
 
 namespace nomp::detail {
 
