@@ -1,6 +1,7 @@
 #include "nomp/classify/classifier.h"
 
 #include <map>
+#include <set>
 
 #include "classify/svm_problems.h"
 #include "nomp/base/parallel.h"
@@ -160,6 +161,71 @@ TEST_CASE("classifier: with one image a class it claims no choice, and features 
   CHECK_MENTIONS(refusal([] { train_classifier(training_of({Matrix(9, 4)}), recipe_of()); }), "lower layer.N.penalty");
 }
 
+TEST_CASE("classifier: class weights find a rare class, and every SVM solver agrees with LIBLINEAR on them") {
+  // One row in ten is of class 1, which its first feature only hints at.
+  Matrix rows = random_matrix(400, 6, 7, true, 1);
+  TrainingSet training{.features = rows.cols(), .classes = 2};
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    training.labels.push_back(row % 10 == 0 ? 1 : 0);
+    rows(row, 0) += 0.3F * static_cast<float>(training.labels[row]);
+  }
+  training.variants = {source_of(rows)};
+  const auto scores_of = [&](ClassifierRecipe recipe, bool is_balanced) {
+    recipe.is_balanced = is_balanced;
+    return train_classifier(training, recipe).score(rows.rows(), source_of(rows));
+  };
+  const auto rare_found = [&](const Matrix& scores) {
+    size_t found = 0;
+    for (size_t row = 0; row < rows.rows(); row += 10) found += best_of(scores.row(row));
+    return found;
+  };
+  for (const char* method : {"svm", "logistic", "kernel-ridge"}) {
+    CAPTURE(method);
+    if (!kHasLiblinear && method == std::string("logistic")) continue;
+    CHECK(rare_found(scores_of(recipe_of({0.1}, kForGram, method), false)) < 10);
+    CHECK(rare_found(scores_of(recipe_of({0.1}, kForGram, method), true)) > 20);
+  }
+  if (!kHasLiblinear) return;
+  const Matrix theirs = scores_of(recipe_of({0.1}, kForDual, "liblinear-svm"), true);
+  for (const TrainingShape shape : {kForDual, kForGram, kForPrimal})
+    CHECK(largest_difference(scores_of(recipe_of({0.1}, shape), true).values(), theirs.values()) < 0.06);
+}
+
+TEST_CASE("classifier: a validation set makes the choice, and the fit is that of the training rows alone") {
+  // The training rows prefer the first variant, in which the validation rows have no signal.
+  const Matrix weaker = planted_rows(90, 2, 0.7, 1);
+  const Matrix held = planted_rows(30, 3, 0.7, 1);
+  for (const char* method : {"svm", "kernel-ridge"}) {
+    TrainingSet training = training_of({planted_rows(90, 1, 3, 1), weaker});
+    CHECK(train_classifier(training, recipe_of({1}, kForGram, method)).variant == 0);
+    training.validation = {cycling_labels(30), {source_of(planted_rows(30, 4, 0, 1)), source_of(held)}};
+    const TrainedClassifier chosen = train_classifier(training, recipe_of({0.1, 1}, kForGram, method));
+    CHECK(chosen.variant == 1);
+    CHECK(std::ranges::max(chosen.trials, {}, &Trial::accuracy).accuracy == doctest::Approx(accuracy(chosen, held)));
+
+    Settings fixed = Settings().set("method", method).set("c", chosen.c);
+    if (chosen.kernel) fixed.set("gamma", chosen.kernel->gamma);
+    auto recipe = read_fields<ClassifierRecipe>(fixed);
+    recipe.method->shape = kForGram;
+    CHECK(chosen.weights == train_classifier(training_of({weaker}), recipe).weights);
+  }
+}
+
+TEST_CASE("splits: groups of several classes stay whole, and a rare class reaches every fold") {
+  // Twenty patients have three pictures each. The last picture of four of them shows the rare class.
+  std::vector<uint32_t> labels(60);
+  std::vector<size_t> groups(60);
+  for (size_t row = 0; row < 60; ++row) groups[row] = row / 3 * 3;
+  for (const size_t row : {2, 17, 32, 47}) labels[row] = 1;
+  CHECK(class_sizes(labels, 2, groups) == std::vector<size_t>{20, 4});
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    const auto folds = stratified_folds(labels, 4, Random(seed, "test"), groups);
+    for (size_t row = 0; row < 60; ++row) CHECK(folds[row] == folds[groups[row]]);
+    CHECK(std::set{folds[2], folds[17], folds[32], folds[47]}.size() == 4);
+    for (size_t fold = 0; fold < 4; ++fold) CHECK(std::ranges::count(folds, fold) == 15);
+  }
+}
+
 TEST_CASE("splits: folds and draws are balanced, and draws differ") {
   const auto labels = cycling_labels(60);
   const auto folds = stratified_folds(labels, 5, Random(1, "test"));
@@ -168,11 +234,11 @@ TEST_CASE("splits: folds and draws are balanced, and draws differ") {
   for (const auto& [fold_and_class, count] : counts) CHECK(count == 4);
 
   const auto all = Random(1, "rows").permutation(60);
-  const auto drawn = draw_balanced(all, labels, 7, Random(1, "test"));
+  const auto drawn = draw_by_class(all, labels, {7, 7, 7}, Random(1, "test"));
   std::vector<size_t> sizes(kClasses);
   for (const size_t row : drawn) ++sizes[labels[row]];
   CHECK(sizes == std::vector<size_t>{7, 7, 7});
-  CHECK(drawn != draw_balanced(all, labels, 7, Random(1, "test", 1)));
+  CHECK(drawn != draw_by_class(all, labels, {7, 7, 7}, Random(1, "test", 1)));
 }
 
 }  // namespace nomp::detail

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import tomllib
 from scipy import stats
-from sklearn.metrics import balanced_accuracy_score, f1_score
+from sklearn.metrics import balanced_accuracy_score, f1_score, roc_auc_score
 from user import User, save, save_classes, waves, write
 
 
@@ -144,7 +144,7 @@ class Questions(User):
             ("choose.layer.1.patch = [3, 0]", "layer.1.patch is 0"),
             ("choose.layer.1.patch = [3, 17]", "16 × 16"),
             ("choose.layer.1.pach = [3]", "Did you mean patch"),
-            ("choose.data.size = [12, 16]\nprotocol.folds = 2", "would not share"),
+            ("protocol = { labels_per_class = 5, label_fraction = 0.5 }", "is given too"),
             ("choose.layer.1.patch = [3, 4]\nkind = 'coding'", "can choose"),
             ("choose.layer.1.patch = [3, 4]\nprotocol.labels_per_class = 1", "two different images"),
             ("data.split_per_class = 5", "test set of its own"),
@@ -174,6 +174,40 @@ class Questions(User):
         save_arrays("pets", test=waves(60, 2))
         self.ask("")
         self.assertNotIn("per class", self.table)
+
+    def test_the_roc_auc_is_scikit_learn_s(self):
+        images, labels = waves(80, 2, classes=2)
+        labels[::7] = 1
+        save_arrays("pets", train=waves(60, 1, classes=2), test=(images, labels))
+        value = self.ask("measure = 'auc'")["value"][0]
+        self.nomp("train pets.toml --out m.model")
+        # The two classes' scores are each other's negatives.
+        scores = [float(score) * (2 * int(label) - 1) for label, score in self.predict("m.model pets/test_images.npy")]
+        self.assertAlmostEqual(value, 100 * roc_auc_score(labels, scores))
+        self.assertAlmostEqual(self.ask("measure = 'auc'\nvote = 2")["value"][0], value, delta=6)
+        save_arrays("pets", test=(images, 0 * labels))
+        self.assertIn("all test images are of one class", self.why_not("pets", "measure = 'auc'"))
+
+    def test_a_curve_of_few_labels_ends_in_all(self):
+        whole = self.ask("")["value"][0]
+        for key, values in ("label_fraction", "[0.2, 1]"), ("labels_per_class", "[6, 'all']"):
+            self.ask(f"protocol.repeats = 2\nplot.x = 'protocol.{key}'\nsweep.protocol.{key} = {values}")
+            table = pd.read_csv("out/pets/table.csv")
+            self.assertEqual(list(table["n"]), [2, 1])
+            self.assertAlmostEqual(table["value"][1], whole, places=2)
+        self.assertRegex(Path("out/pets/plot.gp").read_text(), r'xtics \("6" 6, "all" ')
+        images, labels = waves(90, 1)
+        save_arrays("pets", train=(images[:62], np.minimum(labels[:62], 1)), test=waves(20, 2, classes=2))
+        self.spec("pets", "protocol = { label_fraction = 0.1, repeats = 1 }")
+        self.assertEqual(self.splits().query("role == 'train'").groupby("class").size().tolist(), [2, 4])
+
+    def test_folds_draws_and_samples_are_the_same_at_any_size(self):
+        rest = "data.train_per_class = 20\nprotocol = { folds = 3, labels_per_class = 8, repeats = 2 }\n"
+        self.spec("pets", rest)
+        small, large = (sorted(self.splits("--set", f"data.size={size}").values.tolist()) for size in (12, 16))
+        self.assertEqual(small, large)
+        self.ask(rest + "gain_over = 'first'\nsweep.data.size = [12, 16]")
+        self.assertIn("Their errors are paired", self.table)
 
     def test_so_many_of_each_class_train_and_the_splits_are_written_out(self):
         images, labels = waves(45, 3)

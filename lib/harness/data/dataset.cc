@@ -47,9 +47,10 @@ ImageSet first_of_each_class(const ImageSet& images, size_t wanted, std::string_
   if (wanted == 0) return images;
   std::vector<size_t> seen(classes.size());
   std::vector<size_t> chosen;
-  for (size_t image = 0; image < images.size(); ++image) {
+  for (const size_t image : images.drawing_order()) {
     if (seen[images.labels()[image]]++ < wanted) chosen.push_back(image);
   }
+  std::ranges::sort(chosen);
   const auto rarest = std::ranges::min_element(seen);
   require(*rarest >= wanted, key, wanted, "this copy has only {} images of the class {}", *rarest,
           classes[static_cast<size_t>(rarest - seen.begin())]);

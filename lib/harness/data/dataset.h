@@ -16,6 +16,8 @@ struct Dataset {
   std::vector<std::string> class_names;
   ImageSet train;
   ImageSet test;
+  /// Only settings are chosen on these. Nothing learns from them.
+  ImageSet validation{};
   /// If there are any, dictionaries learn from these instead of `train`. A user's own have the training images among
   /// them.
   ImageSet unlabeled;
@@ -63,6 +65,7 @@ struct DataOutline {
   size_t unlabeled = 0;
   size_t folds = 0;
   size_t fold_size = 0;
+  size_t validation = 0;
 };
 
 DataOutline outline_of(const DataRequest& request);

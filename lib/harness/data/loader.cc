@@ -28,6 +28,7 @@ std::string describe(const Dataset& data) {
 
 const ImageSet& split_of(const Dataset& dataset, std::string_view split) {
   if (split == "unlabeled") return dataset.unlabeled;
+  if (split == "validation") return dataset.validation;
   return split == "test" ? dataset.test : dataset.train;
 }
 
@@ -36,6 +37,7 @@ std::string fingerprint_of(const Dataset& dataset) {
   std::vector<std::string> parts = dataset.class_names;
   for (const ImageSet* images : {&dataset.train, &dataset.test, &dataset.unlabeled})
     parts.push_back(images->fingerprint());
+  if (dataset.validation.size() > 0) parts.push_back(dataset.validation.fingerprint());
   return sha256_hex(join(parts, "\n")).substr(0, kDigits);
 }
 

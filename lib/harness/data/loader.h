@@ -9,7 +9,7 @@
 
 namespace nomp::detail {
 
-/// "train", "test" or "unlabeled".
+/// "train", "validation", "test" or "unlabeled".
 const ImageSet& split_of(const Dataset& dataset, std::string_view split);
 
 /// Short, and changes with any image, label or name of a class.

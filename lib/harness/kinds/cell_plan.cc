@@ -28,24 +28,18 @@ Chosen<Experiment> for_seed(const Resolved& cell, size_t index) {
 
 Classification for_choosing(const CellPlan::Trial& trial) {
   Classification inner = dynamic_cast<const Classification&>(*trial.experiment);
-  inner.protocol = inner.protocol.for_choosing(trial.data);
+  inner.protocol = inner.protocol.for_choosing(trial.data, inner.seed);
   return inner;
 }
 
-void require_choosable(const Settings& lists, const Experiment& experiment) {
-  const auto* classifying = dynamic_cast<const Classification*>(&experiment);
-  require(classifying != nullptr, "kind", to_literal(experiment.name()), "only \"classification\" can choose");
-  if (!experiment.data->is_own() || (!classifying->protocol.folds && !classifying->protocol.labels_per_class)) return;
-  for (const char* key : {"data.size", "data.fit"}) {
-    if (!lists.has(key)) continue;
-    throw OptionError(std::string(kChoose) + key, lists.text(key),
-                      "folds and draws of labels follow the pixels, so the candidates would not share them");
-  }
+void require_choosable(const Experiment& experiment) {
+  require(dynamic_cast<const Classification*>(&experiment) != nullptr, "kind", to_literal(experiment.name()),
+          "only \"classification\" can choose");
 }
 
 }  // namespace
 
-CellPlan::CellPlan(const Settings& cell, const fs::path& location) : lists_(cell.under(kChoose)) {
+CellPlan::CellPlan(const Settings& cell, const fs::path& location) {
   std::vector<Settings> seen;
   for (const Settings& candidate : candidates_of(cell)) {
     const Resolved resolved = resolve(with_candidate(cell, candidate));
@@ -76,7 +70,7 @@ void CellPlan::require_feasible() const {
   for (const Trial& one : trials_) {
     one.experiment->require_feasible(one.data);
     if (candidates_.size() == 1) continue;
-    require_choosable(lists_, *one.experiment);
+    require_choosable(*one.experiment);
     for_choosing(one);
   }
 }

@@ -6,8 +6,9 @@ namespace nomp::detail {
 
 /// A cell as its trials: an experiment for each candidate, split and seed. Most cells have one.
 ///
-/// Each split, fold and draw of labels makes its own choice among the candidates, by inner folds of the images that it
-/// trains on, with the scores averaged over the seeds. Those stages have no test image among their inputs.
+/// Each split, fold and draw of labels makes its own choice among the candidates, on the validation set or else by
+/// inner folds of the images that it trains on, with the scores averaged over the seeds. Those stages have no test
+/// image among their inputs.
 class CellPlan {
  public:
   struct Trial {
@@ -44,7 +45,6 @@ class CellPlan {
   size_t choice(size_t replicate, size_t stage) const;
   CellOutcome combine(std::span<const Entry> entries) const;
 
-  Settings lists_;
   /// Each with only those of its settings that apply.
   std::vector<Settings> candidates_;
   size_t splits_ = 1;

@@ -4,7 +4,9 @@
 
 #include "harness/io/escape.h"
 #include "harness/kinds/confusion.h"
+#include "harness/kinds/roc_auc.h"
 #include "harness/pipeline/ballot_stage.h"
+#include "nomp/base/check.h"
 #include "nomp/base/text.h"
 #include "nomp/classify/classifier.h"
 #include "nomp/classify/vote.h"
@@ -18,7 +20,10 @@ const Registered<Classification> kClassification("classification", "the accuracy
 }  // namespace
 
 Classification::Classification()
-    : Experiment({{"accuracy", {}}, {"class-accuracy", {"mean accuracy per class, %"}}, {"macro-f1", {"macro F1, %"}}},
+    : Experiment({{"accuracy", {}},
+                  {"class-accuracy", {"mean accuracy per class, %"}},
+                  {"macro-f1", {"macro F1, %"}},
+                  {"auc", {"ROC AUC, %"}}},
                  true) {}
 
 void Classification::fields(Fields& visit) {
@@ -35,7 +40,11 @@ void Classification::fields(Fields& visit) {
 
 void Classification::require_feasible(const DataFacts& facts) const {
   ready_made.is_given() ? ready_made.require_feasible(facts, protocol) : recipe.require_feasible(facts.outline.shape);
-  protocol.require_feasible(facts);
+  protocol.require_feasible(facts, seed);
+  if (chosen_measure().name != "auc" || facts.dataset == nullptr) return;
+  const std::vector<uint32_t>& scored = split_of(*facts.dataset, protocol.scored_split()).labels();
+  require(std::ranges::adjacent_find(scored, std::not_equal_to()) != scored.end(), "measure", "\"auc\"",
+          "all {} images are of one class", protocol.scored_split());
 }
 
 StackPlan Classification::plan_stack(Graph& graph, const DataFacts& facts, size_t member) const {
@@ -90,6 +99,8 @@ CellOutcome Classification::read(std::span<const Entry> entries, const DataFacts
     if (wanted == "accuracy") accuracies.push_back(percent_right(winners, labels));
     if (wanted == "class-accuracy") accuracies.push_back(mean_class_accuracy(own));
     if (wanted == "macro-f1") accuracies.push_back(macro_f1(own));
+    if (wanted == "auc")
+      accuracies.push_back(roc_auc(scores.size() == 1 ? scores.front() : summed_leads(scores), labels));
   }
 
   CellOutcome outcome{mean_of(accuracies), {}};
@@ -103,6 +114,7 @@ CellOutcome Classification::read(std::span<const Entry> entries, const DataFacts
   write_confusion(confusion, details);
   details.set("values", accuracies).set("chosen_c", chosen_c).set("class_accuracy", by_class);
   details.set("images_scored", first.labels.size());
+  if (protocol.uses_validation(facts.outline)) details.set("images_validated", facts.outline.validation);
   if (first.gamma > 0) details.set("chosen_gamma", chosen_gamma);
   if (first.pooling != Pooling::kBest) details.set("chosen_pooling", join(chosen_pooling));
   if (!first.trials.empty()) details.set("first_validation", first.trials);

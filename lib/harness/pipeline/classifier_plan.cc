@@ -30,8 +30,13 @@ Estimate estimate_on_stack(const StackPlan& stack, const ClassifierTask& task, b
 void aim(ClassifierTask& task, const Training& training, const Protocol& protocol, const DataFacts& data) {
   task.training = training;
   // How many there are decides nothing about one of them.
-  task.protocol = {protocol.folds, protocol.has_official_folds, {}, protocol.labels_per_class, 1, protocol.inner_folds};
+  task.protocol = protocol;
+  task.protocol.scored_folds.reset();
+  task.protocol.repeats = 1;
   task.train_images = data.fingerprints.text("train");
+  if (protocol.uses_validation(data.outline)) task.validation_images = data.fingerprints.text("validation");
+  if (data.fingerprints.has("any_size.train") && (protocol.folds || protocol.inner_folds || protocol.draws_labels()))
+    task.pictures = data.fingerprints.text("any_size.train");
   if (protocol.scores_test_images()) task.test_images = data.fingerprints.text("test");
   if (protocol.has_official_folds) task.official_folds = data.fingerprints.text("folds");
 }
@@ -46,7 +51,9 @@ Estimate estimate_classifier(const ClassifierTask& task, const DataOutline& data
   const auto rows = static_cast<double>(method.shape.rows);
   const auto classes = static_cast<double>(data.classes);
   const auto tested = static_cast<double>(data.test);
-  const auto folds = static_cast<double>(folds_to_hold_out(task.protocol.training_images(data)));
+  // A fit of all rows for a validation set costs about as much as two without a fifth.
+  const auto folds = static_cast<double>(
+      task.protocol.uses_validation(data) ? 2 : folds_to_hold_out(task.protocol.training_images(data)));
   const TrainingCost cost = method.cost({features, row_nonzeros, classes, static_cast<double>(variants),
                                          for_weights ? 1 : training.classifier.c.size(), folds, tested});
   // The entry, the model, its file and the check of that file each hold a copy.
@@ -86,13 +93,16 @@ std::vector<Key> add_classifier_stages(const StackPlan& stack, const Training& t
     };
     add_inputs("train", false);
     if (training.mirror != Mirror::kUnused) add_inputs("train", true);
-    if (protocol.scores_test_images()) add_inputs("test", false);
-    if (protocol.scores_test_images() && training.mirror == Mirror::kAveraged) add_inputs("test", true);
+    for (const auto& [split, images] : {std::pair("validation", task.validation_images), {"test", task.test_images}}) {
+      if (images.empty()) continue;
+      add_inputs(split, false);
+      if (training.mirror == Mirror::kAveraged) add_inputs(split, true);
+    }
   }
 
   return add_folds(stack.graph(), task, protocol, stack.data().outline,
                    {.stage = {.inputs = inputs, .source = stack.source()},
-                    .label = stack.label(protocol.inner_folds ? "validation" : "classifier"),
+                    .label = stack.label(protocol.is_choosing() ? "validation" : "classifier"),
                     .estimate = estimate_on_stack(stack, task, false)});
 }
 

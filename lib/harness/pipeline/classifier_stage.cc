@@ -52,15 +52,21 @@ Scored train_and_score(const ClassifierTask& task, std::span<const Key> shards, 
 
   const Training& training = task.training;
   const size_t layers = training.seen.size();
-  const bool with_mirrored = training.mirror != Mirror::kUnused;
   const ClassifierTask::Split split = task.split_images(work);
-  auto blocks = to_blocks(entries, layers, 0, split.train.size(), with_mirrored);
-  TrainedClassifier classifier = train_on_features(training, blocks, split.train, split.learned,
-                                                   work.dataset().class_names.size(), task.options_in(work, split));
-  if (&split.test != &split.train) {
-    blocks = to_blocks(entries, layers, blocks.size() * (with_mirrored ? 2 : 1), split.test.size(),
-                       training.mirror == Mirror::kAveraged);
-  }
+  size_t first = 0;
+  const auto next_blocks = [&](const ImageSet& images, bool mirrored) {
+    auto blocks = to_blocks(entries, layers, first, images.size(), mirrored);
+    first += blocks.size() * (mirrored ? 2 : 1);
+    return blocks;
+  };
+  const bool is_averaged = training.mirror == Mirror::kAveraged;
+  auto blocks = next_blocks(split.train, training.mirror != Mirror::kUnused);
+  const auto validation = next_blocks(split.validation, is_averaged);
+  TrainedClassifier classifier =
+      train_on_features(training, blocks, split.train, split.learned, work.dataset().class_names.size(),
+                        task.options_in(work, split), {validation, split.validation.labels()});
+  if (task.protocol.scores_validation) blocks = validation;
+  if (task.protocol.scores_test_images()) blocks = next_blocks(split.test, is_averaged);
   const std::vector<Pooling> poolings = training.poolings_with(training.choices()[classifier.variant]);
   const auto rows = [&](const RowVisitor& visitor) {
     visit_rows(blocks, split.scored, training.view(), poolings, visitor);
@@ -101,17 +107,24 @@ void ClassifierTask::fields(Fields& visit) {
   visit("inner_folds", protocol.inner_folds);
   if (protocol.inner_folds) visit("inner_fold", inner_fold);
   visit("train_images", train_images);
+  visit("validation_images", validation_images);
+  // No key has this unless it is set, so that those of data without a validation set stay as they are.
+  if (visit.reads() || protocol.scores_validation) visit("scores_validation", protocol.scores_validation);
+  visit("pictures", pictures);
   visit("test_images", test_images);
   visit("official_folds", official_folds);
 }
 
 ClassifierTask::Split ClassifierTask::split_images(const Work& work) const {
   const ImageSet& train = work.images("train", train_images);
-  const ImageSet& test = protocol.scores_test_images() ? work.images("test", test_images) : train;
+  static const ImageSet kNone;
+  const ImageSet& validation = validation_images.empty() ? kNone : work.images("validation", validation_images);
+  const ImageSet& scored_images = protocol.scores_test_images() ? work.images("test", test_images)
+                                                                : split_of(work.dataset(), protocol.scored_split());
   if (protocol.has_official_folds && fingerprint_folds(work.dataset()) != official_folds)
     fail("the folds have changed since this work was planned: run it again");
   auto [learned, scored] = protocol.divide(work.dataset(), training.seed, fold, repeat, inner_fold);
-  return {train, std::move(learned), test, std::move(scored)};
+  return {train, std::move(learned), scored_images, std::move(scored), validation};
 }
 
 TrainingOptions ClassifierTask::options_in(const Work& work, const Split& split) const {

@@ -24,7 +24,7 @@ struct Predictions {
 };
 
 /// One fold and repeat. Its inputs are, for each layer: the shards of the training images, of their mirror images, and
-/// the same of the test images, as far as it needs them.
+/// the same of the validation images and of the test images, as far as it needs them.
 struct ClassifierTask : Task {
   Training training;
   Protocol protocol;
@@ -33,8 +33,11 @@ struct ClassifierTask : Task {
   size_t inner_fold = 0;
   /// The fingerprints of what it reads.
   std::string train_images;
+  std::string validation_images;
   std::string test_images;
   std::string official_folds;
+  /// Of a user's pictures before they were resized, if folds or labels are drawn from those.
+  std::string pictures;
 
   void fields(Fields& visit) override;
   std::string run(Work& work) const override;
@@ -45,6 +48,8 @@ struct ClassifierTask : Task {
     std::vector<size_t> learned;
     const ImageSet& test;
     std::vector<size_t> scored;
+    /// Empty if it makes its choices on the images that it learns from.
+    const ImageSet& validation;
   };
   Split split_images(const Work& work) const;
   TrainingOptions options_in(const Work& work, const Split& split) const;

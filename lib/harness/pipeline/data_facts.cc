@@ -20,16 +20,21 @@ DataFacts facts_of(const Dataset& dataset) {
   const size_t classes = dataset.class_names.size();
   DataFacts facts{
       .outline = {dataset.train.shape(), classes, dataset.train.size(), dataset.test.size(), dataset.unlabeled.size(),
-                  dataset.folds.size(), dataset.folds.empty() ? 0 : dataset.folds.front().size()},
+                  dataset.folds.size(), dataset.folds.empty() ? 0 : dataset.folds.front().size(),
+                  dataset.validation.size()},
       .smallest_class = std::ranges::min(class_sizes(dataset.train.labels(), classes)),
-      .fewest_distinct = std::ranges::min(class_sizes(dataset.train.labels(), classes, dataset.train.first_copies())),
+      .fewest_distinct = std::ranges::min(class_sizes(dataset.train.labels(), classes, dataset.train.groups())),
       .smallest_class_in_fold = SIZE_MAX,
       .is_full = dataset.is_full,
       .class_names = dataset.class_names,
       .range = dataset.range,
       .dataset = &dataset};
-  for (const char* split : {"train", "test", "unlabeled"}) {
-    if (split_of(dataset, split).size() > 0) facts.fingerprints.set(split, split_of(dataset, split).fingerprint());
+  for (const char* split : {"train", "validation", "test", "unlabeled"}) {
+    const ImageSet& images = split_of(dataset, split);
+    if (images.size() == 0) continue;
+    facts.fingerprints.set(split, images.fingerprint());
+    if (const std::string any_size = images.fingerprint_at_any_size(); any_size != images.fingerprint())
+      facts.fingerprints.set(std::string("any_size.") + split, any_size);
   }
   if (!dataset.folds.empty()) facts.fingerprints.set("folds", fingerprint_folds(dataset));
   for (const auto& fold : dataset.folds) {
@@ -43,7 +48,8 @@ DataFacts facts_of(const Dataset& dataset) {
 double resting_bytes(const DataOptions& options, const DataFacts& data) {
   const DataOutline& outline = data.outline;
   // A catalogued set's unlabelled images are mapped from disk. A user's include the training images.
-  const size_t held = outline.test + std::max(outline.train, options.is_own() ? outline.unlabeled : 0);
+  const size_t held =
+      outline.test + outline.validation + std::max(outline.train, options.is_own() ? outline.unlabeled : 0);
   return kProgramBytes + static_cast<double>(held * outline.shape.size() * (data.range.has_8_bits ? 1 : sizeof(float)));
 }
 

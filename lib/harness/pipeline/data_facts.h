@@ -8,10 +8,10 @@ namespace nomp::detail {
 /// enough to check a spec and estimate its cost.
 struct DataFacts {
   DataOutline outline{};
-  /// By split, and of the official folds.
+  /// By split; of the official folds; and under "any_size.", of a user's pictures before resizing.
   Settings fingerprints{};
   size_t smallest_class = 0;
-  /// The same, if copies of one picture count once.
+  /// The same, if each group counts once.
   size_t fewest_distinct = 0;
   size_t smallest_class_in_fold = 0;
   bool is_full = false;

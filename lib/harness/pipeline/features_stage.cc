@@ -89,7 +89,8 @@ std::vector<Key> add_features_stages(const StackPlan& stack, size_t layer, const
   std::vector<std::string> pass(1);
   for (size_t i = 0; i <= layer; ++i) pass.push_back(inputs[i + 1] + write_fields(stack.input(split, i + 1)).to_toml());
 
-  const size_t images = split == "test" ? stack.data().outline.test : stack.data().outline.train;
+  const DataOutline& data = stack.data().outline;
+  const size_t images = split == "train" ? data.train : (split == "test" ? data.test : data.validation);
   std::vector<Key> keys;
   for (; task.first < images; task.first += kShardImages) {
     task.count = std::min(kShardImages, images - task.first);

@@ -12,11 +12,14 @@ struct Protocol {
   bool has_official_folds = false;
   std::optional<size_t> scored_folds{};
   std::optional<size_t> labels_per_class{};
+  std::optional<double> label_fraction{};
   size_t repeats = 1;
   /// To choose among candidates: what a classifier would learn from is cut into so many folds, of which the first so
   /// many are scored in turn, in place of the images that it would score. No spec sets these.
   std::optional<size_t> inner_folds{};
   size_t scored_inner_folds = 1;
+  /// The same for data with a validation set, which is scored in place of those folds.
+  bool scores_validation = false;
 
   void fields(Fields& visit);
 
@@ -25,7 +28,14 @@ struct Protocol {
   size_t count_scored_folds(const DataOutline& data = {}) const { return scored_folds.value_or(count_folds(data)); }
   size_t training_images(const DataOutline& data) const;
 
-  bool scores_test_images() const { return !folds && !inner_folds; }
+  bool draws_labels() const { return labels_per_class || label_fraction; }
+  bool is_choosing() const { return inner_folds || scores_validation; }
+  /// Not if only a few labels are drawn: a whole validation set would be many more labels than the spec allows.
+  bool uses_validation(const DataOutline& data) const { return data.validation > 0 && !draws_labels(); }
+
+  /// "train", "validation" or "test".
+  std::string scored_split() const;
+  bool scores_test_images() const { return scored_split() == "test"; }
 
   /// Ascending indices of training images to learn from, and of images to score.
   struct Division {
@@ -34,13 +44,15 @@ struct Protocol {
   };
   Division divide(const Dataset& data, uint64_t seed, size_t fold, size_t repeat, size_t inner_fold = 0) const;
 
-  /// This one with inner folds. Refuses data that is too small for any.
-  Protocol for_choosing(const DataFacts& data) const;
+  /// This one, scored on the validation set or on inner folds. Refuses data that is too small for any.
+  Protocol for_choosing(const DataFacts& data, uint64_t seed) const;
 
   /// Refuses one that needs more than the data has.
-  void require_feasible(const DataFacts& data) const;
-  /// The images that the smallest class is sure to have outside a fold.
-  size_t fewest_available(const DataFacts& data) const;
+  void require_feasible(const DataFacts& data, uint64_t seed) const;
+
+ private:
+  /// The fewest images that a class has to train on in any fold.
+  size_t fewest_available(const DataFacts& data, uint64_t seed) const;
 };
 
 }  // namespace nomp::detail

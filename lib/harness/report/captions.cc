@@ -56,12 +56,14 @@ void explain_trials(const Results& results, std::vector<Caption>& captions) {
   std::vector<std::string> replicates(results.cells.size());
   size_t measured = 0;
   bool has_choices = false;
+  bool has_validation = false;
   for (size_t cell = 0; cell < replicates.size(); ++cell) {
     const std::optional<Record>& record = results.cells[cell].record;
     if (!record) continue;
     ++measured;
     replicates[cell] = describe_replicates(record->settings);
-    has_choices = has_choices || record->details.has("chosen_candidates");
+    if (!record->details.has("chosen_candidates")) continue;
+    (record->details.has("images_validated") ? has_validation : has_choices) = true;
   }
   for (const CellGroup& group : group_cells(replicates)) {
     const std::string cells = group.cells.size() < measured ? ": " + name_cells(results.study, group.cells) : "";
@@ -69,6 +71,7 @@ void explain_trials(const Results& results, std::vector<Caption>& captions) {
   }
   if (has_choices)
     captions.push_back({"Settings are chosen by cross-validation within the training images of each fold and split."});
+  if (has_validation) captions.push_back({"Settings are chosen on the data set's validation images."});
 }
 
 void explain_numbers(const Results& results, bool with_verdicts, std::vector<Caption>& captions) {

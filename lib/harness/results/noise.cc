@@ -80,7 +80,13 @@ std::vector<double> paired_differences(const Record& a, const Record& b) {
   const auto splits = [](const Record& record) {
     return record.settings.under("protocol.").copy(record.settings, {"seed", "seeds", "data.splits"});
   };
-  if (!a.details.has("values") || !b.details.has("values") || a.data != b.data || splits(a) != splits(b)) return {};
+  // A user's pictures are the same pictures at any size, and are split alike.
+  const auto images = [](const Record& record) {
+    const Settings originals = record.data.under("fingerprint.any_size.");
+    return originals.empty() ? record.data : originals;
+  };
+  if (!a.details.has("values") || !b.details.has("values") || images(a) != images(b) || splits(a) != splits(b))
+    return {};
   std::vector<double> differences = a.details.numbers("values");
   if (differences.size() != b.details.numbers("values").size()) return {};
   std::ranges::transform(differences, b.details.numbers("values"), differences.begin(), std::minus());

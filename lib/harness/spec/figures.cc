@@ -1,6 +1,7 @@
 #include "harness/spec/figures.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <tuple>
 
@@ -12,6 +13,8 @@ namespace {
 
 std::optional<double> position_on_axis(std::string_view axis, const std::string& key, const Settings& settings) {
   if (key.empty()) return std::nullopt;
+  // How many that is depends on the data, and differs by class. The plot puts it after the last number.
+  if (axis == "plot.x" && settings.has(key) && settings.at(key) == Value("all")) return HUGE_VAL;
   require(settings.has(key) &&
               (std::holds_alternative<int64_t>(settings.at(key)) || std::holds_alternative<double>(settings.at(key))),
           axis, to_literal(key), "that must be a setting with a number in each cell");

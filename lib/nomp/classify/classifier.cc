@@ -11,6 +11,11 @@ void ClassifierRecipe::fields(Fields& visit) {
   visit("c", c, between(1e-9, 1e6), "C as LIBLINEAR has it, or several to choose from on training rows.",
         "a search by factors of 2; for `kernel-ridge`, [0.5, 5, 50]");
   visit("power", power, between(0.01, 10), "Features are raised to this power after scaling to [0, 1].");
+  std::optional<Value> weights = is_balanced ? std::optional(Value("balanced")) : std::nullopt;
+  visit.value("class_weights", weights, {.type = Domain::Type::kWord, .words = {"none", "balanced"}},
+              "With `\"balanced\"`, [a rare class counts as much as a common one](method.md#class-weights).",
+              "`\"none\"`");
+  is_balanced = weights == Value("balanced");
 }
 
 Matrix TrainedClassifier::score(size_t count, const RowSource& rows) const {

@@ -12,18 +12,27 @@
 
 namespace nomp::detail {
 
+/// Images that a data set keeps apart to choose settings on. Nothing is fitted to them.
+struct ValidationSet {
+  std::vector<uint32_t> labels{};
+  /// As those of the training set.
+  std::vector<RowSource> variants{};
+};
+
 struct TrainingSet {
   size_t features = 0;
   size_t classes = 0;
   /// One for each image.
   std::vector<uint32_t> labels{};
-  /// For each image, the first that is a copy of the same picture, which it is held out with. Empty if no two are.
-  std::vector<size_t> first_copies{};
+  /// For each image, the first of its group, which it is held out with. Empty if each is alone.
+  std::vector<size_t> groups{};
   /// Rows for each image. Row r belongs to image r % images; those past the first are mirrored copies, which are
   /// never validated on and never trained on while their image is.
   size_t copies = 1;
   /// The same rows in forms to choose between, such as max and mean pooling.
   std::vector<RowSource> variants{};
+  /// Without one, choices are made on training rows that are held out in turn.
+  ValidationSet validation{};
 };
 
 struct ClassifierRecipe {
@@ -33,6 +42,8 @@ struct ClassifierRecipe {
   /// given up.
   std::vector<double> c{};
   double power = 1;
+  /// In each class's problem, that class weighs as much as all the others. Choices go by the mean accuracy per class.
+  bool is_balanced = false;
 
   void fields(Fields& visit);
 };

@@ -11,19 +11,30 @@ namespace {
 
 constexpr size_t kFolds = 5;
 
+/// Gives both sides of a problem the same total weight, and keeps the mean weight at 1.
+void balance(std::span<float> problem) {
+  const auto members = static_cast<float>(std::ranges::count(problem, 1));
+  const auto others = static_cast<float>(std::ranges::count(problem, -1));
+  for (float& label : problem) {
+    if (label != 0) label *= (members + others) / (2 * (label > 0 ? members : others));
+  }
+}
+
 }  // namespace
 
 size_t folds_to_hold_out(size_t images, const TrainingOptions& options) {
   return std::min({divide_up(options.validation_rows * kFolds, images), kFolds, images});
 }
 
-HeldOut::HeldOut(const TrainingSet& training, const TrainingOptions& options)
+HeldOut::HeldOut(const TrainingSet& training, const ClassifierRecipe& recipe, const TrainingOptions& options)
     : training_(&training),
-      folds_(folds_to_hold_out(training.labels.size(), options)),
-      fold_of_(stratified_folds(training.labels, kFolds, Random(options.seed, "validation"), training.first_copies)) {}
+      is_balanced_(recipe.is_balanced),
+      folds_(has_validation_set() ? 1 : folds_to_hold_out(training.labels.size(), options)),
+      fold_of_(stratified_folds(training.labels, kFolds, Random(options.seed, "validation"), training.groups)) {}
 
 bool HeldOut::can_choose() const {
-  return std::ranges::min(class_sizes(training_->labels, training_->classes, training_->first_copies)) >= 2;
+  return has_validation_set() ||
+         std::ranges::min(class_sizes(training_->labels, training_->classes, training_->groups)) >= 2;
 }
 
 Matrix HeldOut::problems(const std::vector<std::optional<size_t>>& folds) const {
@@ -35,19 +46,40 @@ Matrix HeldOut::problems(const std::vector<std::optional<size_t>>& folds) const 
       if (fold_of_[row % images] == folds[problem / classes]) continue;
       labels(problem, row) = training_->labels[row % images] == problem % classes ? 1 : -1;
     }
+    if (is_balanced_) balance(labels.row(problem));
   }
   return labels;
 }
 
 double HeldOut::accuracy(const std::function<float(size_t, size_t)>& score) const {
-  double right = 0;
-  double total = 0;
+  std::vector<uint32_t> labels;
+  std::vector<size_t> predicted;
   std::vector<float> of_image(training_->classes);
   for (size_t image = 0; image < fold_of_.size(); ++image) {
     if (fold_of_[image] >= folds_) continue;
     for (size_t label = 0; label < of_image.size(); ++label) of_image[label] = score(image, label);
-    total += 1;
-    right += best_of(of_image) == training_->labels[image] ? 1 : 0;
+    labels.push_back(training_->labels[image]);
+    predicted.push_back(best_of(of_image));
+  }
+  return accuracy(labels, predicted);
+}
+
+double HeldOut::accuracy_of(const TrainedClassifier& classifier) const {
+  const auto& [labels, variants] = training_->validation;
+  const Matrix scores = classifier.score(labels.size(), variants[classifier.variant]);
+  std::vector<size_t> predicted(labels.size());
+  for (size_t image = 0; image < labels.size(); ++image) predicted[image] = best_of(scores.row(image));
+  return accuracy(labels, predicted);
+}
+
+double HeldOut::accuracy(std::span<const uint32_t> labels, std::span<const size_t> predicted) const {
+  const std::vector<size_t> sizes = class_sizes(labels, training_->classes);
+  double right = 0;
+  double total = 0;
+  for (size_t image = 0; image < labels.size(); ++image) {
+    const double weight = is_balanced_ ? 1 / static_cast<double>(sizes[labels[image]]) : 1;
+    total += weight;
+    right += predicted[image] == labels[image] ? weight : 0;
   }
   return right / total;
 }

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <map>
 
 #include "nomp/base/parallel.h"
 #include "nomp/base/random.h"
@@ -55,10 +56,12 @@ class LiblinearSolver final : public Solver {
              std::span<float> weights) const {
     std::vector<feature_node*> kept;
     std::vector<double> signs;
+    std::map<int, double> weight_of;
     for (size_t row = 0; row < labels.size(); ++row) {
       if (labels[row] == 0) continue;
       kept.push_back(nodes[row].data());
-      signs.push_back(labels[row]);
+      signs.push_back(std::copysign(1.0, labels[row]));
+      weight_of[labels[row] > 0 ? 1 : -1] = std::abs(labels[row]);
     }
     // The rows bring their own constant.
     const problem task{.l = static_cast<int>(kept.size()),
@@ -70,6 +73,15 @@ class LiblinearSolver final : public Solver {
     settings.solver_type = is_logistic_ ? L2R_LR : L2R_L2LOSS_SVC_DUAL;
     settings.eps = tolerance_;
     settings.C = c;
+    std::vector<int> sides;
+    std::vector<double> side_weights;
+    for (const auto& [side, weight] : weight_of) {
+      sides.push_back(side);
+      side_weights.push_back(weight);
+    }
+    settings.nr_weight = static_cast<int>(sides.size());
+    settings.weight_label = sides.data();
+    settings.weight = side_weights.data();
 #if LIBLINEAR_VERSION >= 240
     settings.regularize_bias = 1;
 #endif

@@ -32,7 +32,7 @@ class Trainer {
         recipe_(recipe),
         options_(options),
         rows_(training.labels.size() * training.copies, training.features, method.shape.has_dense_codes),
-        held_out_(training, options),
+        held_out_(training, recipe, options),
         expected_fits_(method.count_fits(static_cast<double>(training.variants.size()), recipe.c.size(),
                                          static_cast<double>(held_out_.folds()))) {}
 
@@ -94,6 +94,7 @@ class Trainer {
   }
 
   double held_out_accuracy(double c) {
+    if (held_out_.has_validation_set()) return held_out_.accuracy_of(fit_all(*loaded_, c));
     std::vector<std::optional<size_t>> folds(held_out_.folds());
     for (size_t fold = 0; fold < folds.size(); ++fold) folds[fold] = fold;
     const Matrix scores = solver().rough_scores(held_out_.problems(folds), c);
@@ -119,7 +120,6 @@ class Trainer {
       for (size_t i = 0; i < training_.features; ++i) weights(i, label) = by_class(label, i);
       weights(training_.features, label) = rows_.bias_of(by_class.row(label));
     }
-    count_fits(1);
     return {variant, c, scaling_, nullptr, std::move(weights), method_.scores_log_odds(), trials_, unconverged};
   }
 

@@ -15,7 +15,8 @@ struct FinalFit {
   size_t unconverged = 0;
 };
 
-/// Each row of `labels` is a problem: y = ±1, or 0 to leave a row out. A larger C regularises less.
+/// Each row of `labels` is a problem: y = ±1, or 0 to leave a row out. With class weights, y is a label's sign, and its
+/// size multiplies C for that row. A larger C regularises less.
 class Solver {
  public:
   /// At every call, `rows` hold what they hold now.

@@ -121,14 +121,34 @@ void ImageSet::adopt(std::vector<size_t> order) {
     labels_.push_back(source_->stored.labels[image]);
     identity += bytes_of(std::span(&labels_.back(), 1));
   }
-  first_copies_.clear();
-  if (const std::vector<uint64_t>& originals = source_->stored.originals; !originals.empty()) {
+  groups_.clear();
+  if (const std::vector<uint64_t>& groups = source_->stored.groups; !groups.empty()) {
     std::map<uint64_t, size_t> first;
-    for (const size_t image : order_)
-      first_copies_.push_back(first.emplace(originals[image], first_copies_.size()).first->second);
-    if (first.size() == order_.size()) first_copies_.clear();
+    for (const size_t image : order_) groups_.push_back(first.emplace(groups[image], groups_.size()).first->second);
+    if (first.size() == order_.size()) groups_.clear();
   }
-  fingerprint_ = sha256_hex(identity.append(bytes_of(first_copies_)));
+  fingerprint_ = sha256_hex(identity.append(bytes_of(groups_)));
+}
+
+std::vector<size_t> ImageSet::drawing_order() const {
+  std::vector<size_t> images(size());
+  std::iota(images.begin(), images.end(), size_t{0});
+  if (size() == 0 || source_->stored.identities.empty()) return images;
+  // Equal pictures stay in the order of their labels.
+  std::ranges::stable_sort(images, {}, [this](size_t image) { return source_->stored.identities[order_[image]]; });
+  return images;
+}
+
+std::string ImageSet::fingerprint_at_any_size() const {
+  if (size() == 0 || source_->stored.identities.empty()) return fingerprint_;
+  const StoredImages& stored = source_->stored;
+  ByteWriter writer;
+  for (const size_t image : drawing_order()) {
+    writer.put(stored.identities[order_[image]]);
+    if (!labels_.empty()) writer.put(labels_[image]);
+    if (!groups_.empty()) writer.put(stored.groups[order_[image]]);
+  }
+  return sha256_hex(writer.take());
 }
 
 void ImageSet::read(size_t image, std::span<float> pixels) const {

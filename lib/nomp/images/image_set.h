@@ -34,8 +34,10 @@ struct StoredImages {
   std::vector<std::string_view> pixels{};
   /// One for each image, or none.
   std::vector<uint32_t> labels{};
-  /// One for each image, and equal for those that are copies of one picture; or none.
-  std::vector<uint64_t> originals{};
+  /// One for each image, and equal for those that no split may part, such as copies or one patient's; or none.
+  std::vector<uint64_t> groups{};
+  /// One for each image, from its pixels before they were resized; or none.
+  std::vector<uint64_t> identities{};
   std::vector<MappedFile> files{};
   std::shared_ptr<const void> memory{};
   /// Goes into the fingerprint. For images whose shape no catalogue fixes, since their digests do not tell it.
@@ -75,12 +77,17 @@ class ImageSet {
   Shape shape() const { return shape_; }
   /// Counted from 0. Empty for unlabelled images.
   const std::vector<uint32_t>& labels() const { return labels_; }
-  /// For each image, the first that is a copy of the same picture. Empty if no two are.
-  const std::vector<size_t>& first_copies() const { return first_copies_; }
-  /// Identifies the images, before any resizing, their labels, and which are copies.
+  /// For each image, the first of its group. Empty if each is alone.
+  const std::vector<size_t>& groups() const { return groups_; }
+  /// Identifies the images, before any resizing, their labels, and their groups.
   const std::string& fingerprint() const { return fingerprint_; }
   /// Where an image stands in the files.
   size_t stored_index(size_t image) const { return order_[image]; }
+
+  /// The images in the order that folds and samples are drawn in, which is the same whatever size they were read at.
+  std::vector<size_t> drawing_order() const;
+  /// Like the fingerprint, but the same whatever size the images were read at.
+  std::string fingerprint_at_any_size() const;
 
   /// Pixels from 0 to 255, by row, then column, then channel.
   void read(size_t image, std::span<float> pixels) const;
@@ -104,7 +111,7 @@ class ImageSet {
   std::shared_ptr<const Source> source_;
   std::vector<size_t> order_;
   std::vector<uint32_t> labels_;
-  std::vector<size_t> first_copies_;
+  std::vector<size_t> groups_;
   Shape shape_;
   std::string fingerprint_ = sha256_hex("");
 };

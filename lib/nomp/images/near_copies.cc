@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
+#include <tuple>
 
 #include "nomp/base/parallel.h"
 #include "nomp/base/random.h"
@@ -21,6 +21,9 @@ struct Thumbnail {
   /// Its component along uniform grey, and the length of the rest.
   double brightness;
   double contrast;
+  /// Its copies lie nearer than this.
+  double reach = kNear * contrast;
+  uint8_t split = 0;
 };
 
 Thumbnail describe(uint64_t identity, std::span<const float> values) {
@@ -52,8 +55,8 @@ double usual_distance(std::span<const Thumbnail> all) {
   return distances[3 * kPairsSampled / 4];
 }
 
-/// Identities in groups, each of which is known by its least.
-class Groups {
+/// Identities in sets, each of which is known by its least.
+class DisjointSets {
  public:
   uint64_t least(uint64_t identity) {
     uint64_t root = identity;
@@ -70,36 +73,67 @@ class Groups {
   std::map<uint64_t, uint64_t> below_;
 };
 
-void join_near_copies(std::vector<Thumbnail> all, Groups& groups) {
-  // Two thumbnails are at least as far apart as their brightnesses, so only neighbours in this order need comparing.
-  std::ranges::sort(all, {}, [](const Thumbnail& each) { return std::pair(each.brightness, each.identity); });
-  all.erase(std::ranges::unique(all, {}, &Thumbnail::identity).begin(), all.end());
-  const double usual = usual_distance(all);
+/// Two thumbnails are at least as far apart as their brightnesses, so only neighbours in this order need comparing.
+void sort_by_brightness(std::vector<Thumbnail>& all) {
+  const auto key = [](const Thumbnail& each) { return std::tuple(each.brightness, each.identity, each.split); };
+  std::ranges::sort(all, {}, key);
+  all.erase(std::ranges::unique(all, {}, key).begin(), all.end());
+}
+
+/// The thumbnails are sorted by brightness.
+void join_near_copies(const std::vector<Thumbnail>& all, bool across_splits, DisjointSets& sets) {
   std::vector<std::vector<uint64_t>> copies(all.size());
   parallel_for(all.size(), [&](size_t i) {
-    const double reach = kNear * std::min(usual, all[i].contrast);
-    for (size_t j = i + 1; j < all.size() && all[j].brightness - all[i].brightness < reach; ++j) {
-      const double limit = std::min(reach, kNear * all[j].contrast);
+    for (size_t j = i + 1; j < all.size() && all[j].brightness - all[i].brightness < all[i].reach; ++j) {
+      if (across_splits && all[i].split == all[j].split) continue;
+      const double limit = std::min(all[i].reach, all[j].reach);
       if (std::abs(all[i].contrast - all[j].contrast) < limit && distance(all[i], all[j], limit) < limit)
         copies[i].push_back(all[j].identity);
     }
   });
   for (size_t i = 0; i < all.size(); ++i) {
-    for (const uint64_t copy : copies[i]) groups.join(all[i].identity, copy);
+    for (const uint64_t copy : copies[i]) sets.join(all[i].identity, copy);
   }
+}
+
+std::vector<uint64_t> least_of_each(std::span<const uint64_t> identities, DisjointSets& sets) {
+  std::vector<uint64_t> least(identities.size());
+  std::ranges::transform(identities, least.begin(), [&](uint64_t identity) { return sets.least(identity); });
+  return least;
 }
 
 }  // namespace
 
 std::vector<uint64_t> find_originals(std::span<const uint64_t> identities, std::span<const uint32_t> labels,
-                                     std::span<const std::vector<float>> thumbnails) {
+                                     std::span<const std::vector<float>> thumbnails, std::span<const uint8_t> splits) {
   std::map<uint32_t, std::vector<Thumbnail>> classes;
-  for (size_t i = 0; i < identities.size(); ++i) classes[labels[i]].push_back(describe(identities[i], thumbnails[i]));
-  Groups groups;
-  for (auto& [label, members] : classes) join_near_copies(std::move(members), groups);
-  std::vector<uint64_t> originals(identities.size());
-  std::ranges::transform(identities, originals.begin(), [&](uint64_t identity) { return groups.least(identity); });
-  return originals;
+  std::vector<Thumbnail> all;
+  for (size_t i = 0; i < identities.size(); ++i) {
+    std::vector<Thumbnail>& list = i < labels.size() ? classes[labels[i]] : all;
+    list.emplace_back(describe(identities[i], thumbnails[i])).split = splits.empty() ? 0 : splits[i];
+  }
+  DisjointSets sets;
+  for (auto& [label, members] : classes) {
+    sort_by_brightness(members);
+    const double usual = usual_distance(members);
+    for (Thumbnail& member : members) member.reach = std::min(member.reach, kNear * usual);
+    join_near_copies(members, false, sets);
+    all.insert(all.end(), members.begin(), members.end());
+  }
+  if (std::ranges::adjacent_find(splits, std::not_equal_to()) != splits.end()) {
+    sort_by_brightness(all);
+    join_near_copies(all, true, sets);
+  }
+  return least_of_each(identities, sets);
+}
+
+std::vector<uint64_t> join_groups(std::span<const uint64_t> originals, std::span<const std::string> names) {
+  DisjointSets sets;
+  std::map<std::string_view, uint64_t> first;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (!names[i].empty()) sets.join(first.emplace(names[i], originals[i]).first->second, originals[i]);
+  }
+  return least_of_each(originals, sets);
 }
 
 }  // namespace nomp::detail

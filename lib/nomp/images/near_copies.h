@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "nomp/images/image_set.h"
@@ -12,9 +13,17 @@ namespace nomp::detail {
 /// Coarse enough that compression and resizing hardly show in it.
 inline constexpr Shape kThumbnail{16, 16, 1};
 
-/// For each picture, the least identity among its copies. Those are the pictures of its identity, and those of its
-/// class whose thumbnails are much nearer to its own than either's contrast or the usual distance within the class.
+/// For each picture, the least identity among its copies. Those are the pictures of its identity, and those whose
+/// thumbnails are much nearer to its own than either's contrast or the usual distance within their classes.
+///
+/// The pictures that have `labels` come first. If they lie in several `splits`, that has a number for each. Within a
+/// split only pictures of one class are compared, and across splits all are.
 std::vector<uint64_t> find_originals(std::span<const uint64_t> identities, std::span<const uint32_t> labels,
-                                     std::span<const std::vector<float>> thumbnails);
+                                     std::span<const std::vector<float>> thumbnails,
+                                     std::span<const uint8_t> splits = {});
+
+/// For each picture, the least of `originals` among all that are tied to it by being copies or by having one name of a
+/// group. An empty name ties nothing.
+std::vector<uint64_t> join_groups(std::span<const uint64_t> originals, std::span<const std::string> names);
 
 }  // namespace nomp::detail

@@ -149,7 +149,7 @@ ImageSet to_image_set(const Images& images, std::span<const uint32_t> labels) {
   });
   StoredImages stored =
       StoredImages::in_memory(std::move(planes), shape, {labels.begin(), labels.end()}, value_size > 1);
-  stored.originals = find_originals(identities, labels, thumbnails);
+  stored.groups = find_originals(identities, labels, thumbnails);
   return ImageSet(std::move(stored));
 }
 

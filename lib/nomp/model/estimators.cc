@@ -37,7 +37,7 @@ void require_whole(const SparseMatrix& rows) {
 }
 
 /// Equal rows must be held out together, or validation would reward learning them by heart.
-std::vector<size_t> first_copies_of(const SparseMatrix& rows) {
+std::vector<size_t> groups_of_equal_rows(const SparseMatrix& rows) {
   std::map<uint64_t, size_t> first;
   std::vector<size_t> copies;
   for (size_t i = 0; i < rows.rows(); ++i)
@@ -116,7 +116,7 @@ Classifier& Classifier::fit(const SparseMatrix& rows, std::span<const uint32_t> 
   const TrainingSet set{.features = rows.cols,
                         .classes = count_classes(labels, rows.rows()),
                         .labels = {labels.begin(), labels.end()},
-                        .first_copies = first_copies_of(rows),
+                        .groups = groups_of_equal_rows(rows),
                         .variants = {source_of(rows)}};
   ClassifierRecipe recipe = parts_->recipe;
   recipe.method->shape = {rows.rows(), 3 * rows.values.size() > 2 * rows.rows() * rows.cols};

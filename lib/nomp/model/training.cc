@@ -32,19 +32,23 @@ std::vector<Pooling> Training::poolings_with(Pooling best) const {
 }
 
 TrainingSet label_rows(const ImageSet& images, std::span<const size_t> learned, size_t classes) {
-  TrainingSet set{.classes = classes, .first_copies = first_copies_among(images.first_copies(), learned)};
+  TrainingSet set{.classes = classes, .groups = groups_among(images.groups(), learned)};
   for (const size_t image : learned) set.labels.push_back(images.labels()[image]);
   return set;
 }
 
 TrainedClassifier train_on_features(const Training& training, std::span<const FeatureBlock> blocks,
                                     const ImageSet& images, std::span<const size_t> learned, size_t classes,
-                                    const TrainingOptions& options) {
+                                    const TrainingOptions& options, const ValidationFeatures& validation) {
   const std::vector<FeatureShard>& layers = blocks.front().own;
   TrainingSet set = label_rows(images, learned, classes);
   set.copies = training.mirror == Mirror::kTrainedOn ? 2 : 1;
   for (const FeatureShard& layer : layers) set.features += layer.features();
+  set.validation.labels = validation.labels;
   for (const Pooling best : training.choices()) {
+    set.validation.variants.emplace_back([&, poolings = training.poolings_with(best)](const RowVisitor& visitor) {
+      visit_rows(validation.blocks, first_numbers(validation.labels.size()), training.view(), poolings, visitor);
+    });
     set.variants.emplace_back([&, poolings = training.poolings_with(best)](const RowVisitor& visitor) {
       visit_rows(blocks, learned, training.view(), poolings, visitor);
       if (set.copies == 1) return;

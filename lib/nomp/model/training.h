@@ -27,13 +27,19 @@ struct Training {
   View view() const { return mirror == Mirror::kAveraged ? View::kAveraged : View::kOwn; }
 };
 
-/// The labels and copies of the images at the ascending indices `learned`, still without their features.
+/// The labels and groups of the images at the ascending indices `learned`, still without their features.
 TrainingSet label_rows(const ImageSet& images, std::span<const size_t> learned, size_t classes);
+
+/// The features of a validation set's images, and their labels.
+struct ValidationFeatures {
+  std::span<const FeatureBlock> blocks{};
+  std::vector<uint32_t> labels{};
+};
 
 /// Learns from the images at the ascending indices `learned`. The `blocks` have the features of all `images`.
 TrainedClassifier train_on_features(const Training& training, std::span<const FeatureBlock> blocks,
                                     const ImageSet& images, std::span<const size_t> learned, size_t classes,
-                                    const TrainingOptions& options);
+                                    const TrainingOptions& options, const ValidationFeatures& validation = {});
 
 /// Without its classifier. `best` stands in for `kBest`.
 TrainedStack to_trained(const Stack& stack, const ModelRecipe& recipe, Pooling best);

@@ -184,7 +184,8 @@ IdentifiedImages to_images(const PictureList& list, Decoded decoded, const std::
   const Shape shape = decoded.shape;
   StoredImages stored =
       StoredImages::in_memory(std::move(decoded.planes), shape, std::move(decoded.labels), !decoded.has_8_bits);
-  stored.originals = originals;
+  stored.groups = originals;
+  stored.identities = decoded.identities;
   stored.fingerprint_prefix = fmt::format("{} {} {}\n", shape.height, shape.width, shape.channels);
   IdentifiedImages identified{.images = ImageSet(std::move(stored))};
   for (size_t image = 0; image < identified.images.size(); ++image) {

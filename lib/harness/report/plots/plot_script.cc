@@ -87,6 +87,12 @@ Plot figure_of(const Results& results) {
   for (const Cell& cell : study.cells) {
     if (cell.x && std::isfinite(*cell.x)) ticks[*cell.x] = fmt::format("\"{0:g}\" {0:.8g}", *cell.x);
   }
+  // A setting of "all" is stored as infinity, and stands a step after the last number.
+  std::optional<double> all;
+  if (!ticks.empty() && std::ranges::count(study.cells, HUGE_VAL, &Cell::x) > 0) {
+    all = ticks.rbegin()->first * (study.log_x ? 3 : 1.3);
+    ticks[*all] = fmt::format("\"all\" {:.8g}", *all);
+  }
   for (size_t i = 0; i < study.cells.size(); ++i) {
     const Cell& cell = study.cells[i];
     std::string label = study.sweeps_x && cell.quoted.empty() ? cell.panel : cell.row;
@@ -94,7 +100,7 @@ Plot figure_of(const Results& results) {
     const auto known = std::ranges::find(plot.series, label, &Series::label);
     Series& series = known != plot.series.end() ? *known : plot.series.emplace_back(Series{.label = label});
     for (const auto& [x, tick] : ticks) {
-      if (cell.x ? *cell.x == x : study.sweeps_x) add_cell(results, i, x, series);
+      if (cell.x ? (*cell.x == HUGE_VAL ? all : cell.x) == x : study.sweeps_x) add_cell(results, i, x, series);
     }
   }
   for (Series& series : plot.series) {

@@ -37,12 +37,16 @@ struct KernelSize {
   /// What a validation tries, and the folds that it holds out: none, if there is nothing to choose.
   double variants, gammas, cs, folds;
   double scored;
+  /// The share of the rows that a trial solves for: all of them, if there is a validation set.
+  double share = 0.8;
 
   bool validates() const { return folds > 0; }
   double entries() const { return centres * (rows - (centres / 2)); }
   double solve_work() const { return centres * centres * (centres == rows ? rows / 6 : rows - (centres / 6)); }
-  /// An exact trial solves for four fifths of the rows. Nyström's trials of one fold share a solution between all C.
-  double trial_work() const { return folds * solve_work() * (centres == rows ? 0.512 : 1 / (folds > 1 ? 1 : cs)); }
+  /// Nyström's trials of one fold share a solution between all C.
+  double trial_work() const {
+    return folds * solve_work() * (centres == rows ? share * share * share : 1 / (folds > 1 ? 1 : cs));
+  }
   double loads() const { return validates() ? variants : 1; }
   double work() const {
     return (loads() * entries() * features) + (variants * gammas * cs * trial_work()) + solve_work() +
@@ -50,8 +54,8 @@ struct KernelSize {
   }
   double centre_bytes() const { return 2 * centres * features; }
   double matrix_bytes() const {
-    const double solving =
-        centres == rows ? (validates() ? 0.64 * entries() : 0) : (validates() ? entries() : 0) + (centres * centres);
+    const double solving = centres == rows ? (validates() ? share * share * entries() : 0)
+                                           : (validates() ? entries() : 0) + (centres * centres);
     return 4 * (entries() + solving + (3.0 * kTile * (rows + features)));
   }
 };
@@ -63,7 +67,7 @@ class Trainer {
       : training_(training),
         power_(recipe.power),
         options_(options),
-        held_out_(training, options),
+        held_out_(training, recipe, options),
         gammas_(kernel.gamma),
         cs_(recipe.c.empty() ? std::vector(kDefaultC.begin(), kDefaultC.end()) : recipe.c),
         place_of_(training.labels.size() * training.copies),
@@ -75,7 +79,8 @@ class Trainer {
               static_cast<double>(gammas_.size()),
               static_cast<double>(cs_.size()),
               static_cast<double>(count_trials() > 1 && held_out_.can_choose() ? held_out_.folds() : 0),
-              static_cast<double>(options.scored_rows)} {
+              static_cast<double>(options.scored_rows),
+              held_out_.has_validation_set() ? 1 : 0.8} {
     std::iota(place_of_.begin(), place_of_.end(), size_t{0});
     if (centres_ < place_of_.size()) Random(options.seed, "centres").shuffle(place_of_);
     const double bytes = size_.matrix_bytes() + (2 * size_.rows * size_.features);
@@ -107,17 +112,9 @@ class Trainer {
     const Coefficients solved =
         solve_in_place(std::move(loaded.cosines), targets({}), best.gamma, ridge_of(best.c), tally_);
     if (!solved) refuse("rows repeat each other too closely for a C of {}: lower classifier.c", best.c);
-    Matrix weights(centres_, training_.classes);
-    for (size_t centre = 0; centre < centres_; ++centre) {
-      for (size_t label = 0; label < training_.classes; ++label) weights(centre, label) = (*solved)(label, centre);
-    }
-    loaded.rows.keep_first(centres_);
-    return {.variant = best.variant,
-            .c = best.c,
-            .scaling = loaded.scaling,
-            .kernel = std::make_shared<const Kernel>(Kernel{best.gamma, std::move(loaded.rows)}),
-            .weights = std::move(weights),
-            .trials = trials};
+    TrainedClassifier classifier = to_classifier(best, *solved);
+    classifier.trials = trials;
+    return classifier;
   }
 
  private:
@@ -125,7 +122,7 @@ class Trainer {
   struct Loaded {
     size_t variant;
     Scaling scaling;
-    Centres rows;
+    std::shared_ptr<Kernel> kernel;
     Trapezoid cosines;
   };
 
@@ -146,10 +143,22 @@ class Trainer {
             static_cast<int16_t>(std::lrint(scaled * Centres::kUnit));
       }
     });
-    Loaded& loaded = loaded_.emplace(
-        Loaded{variant, std::move(scaling), {features, std::move(values)}, {centres_, place_of_.size()}});
-    loaded.cosines.add_products(features, std::cref(loaded.rows), tally_);
+    const auto kernel = std::make_shared<Kernel>(Kernel{0, {features, std::move(values)}});
+    Loaded& loaded = loaded_.emplace(Loaded{variant, std::move(scaling), kernel, {centres_, place_of_.size()}});
+    loaded.cosines.add_products(features, std::cref(kernel->centres), tally_);
+    kernel->centres.keep_first(centres_);
     return loaded;
+  }
+
+  /// It shares the loaded centres, so it holds only until the next one is made.
+  TrainedClassifier to_classifier(const Trial& trial, const Matrix& coefficients) {
+    const Loaded& loaded = load(trial.variant);
+    loaded.kernel->gamma = trial.gamma;
+    Matrix weights(centres_, training_.classes);
+    for (size_t centre = 0; centre < centres_; ++centre) {
+      for (size_t label = 0; label < training_.classes; ++label) weights(centre, label) = coefficients(label, centre);
+    }
+    return {trial.variant, trial.c, loaded.scaling, loaded.kernel, std::move(weights)};
   }
 
   Targets targets(std::optional<size_t> without_fold) const {
@@ -161,7 +170,7 @@ class Trainer {
     return placed;
   }
 
-  Coefficients solve_without(size_t fold, const Trapezoid& cosines, const Trial& trial) {
+  Coefficients solve_without(std::optional<size_t> fold, const Trapezoid& cosines, const Trial& trial) {
     if (cosines.side() == cosines.rows())
       return solve_exactly(cosines, targets(fold), trial.gamma, ridge_of(trial.c), tally_);
     if (!nystrom_ || nystrom_for_ != std::pair(fold, trial.gamma))
@@ -172,6 +181,10 @@ class Trainer {
 
   double validate(const Trial& trial) {
     const Trapezoid& cosines = load(trial.variant).cosines;
+    if (held_out_.has_validation_set()) {
+      const Coefficients solved = solve_without(std::nullopt, cosines, trial);
+      return solved ? held_out_.accuracy_of(to_classifier(trial, *solved)) : 0;
+    }
     Matrix scores(training_.labels.size(), training_.classes);
     for (size_t fold = 0; fold < held_out_.folds(); ++fold) {
       const Coefficients solved = solve_without(fold, cosines, trial);
@@ -204,7 +217,7 @@ class Trainer {
   std::optional<Loaded> loaded_;
   /// All values of C share it, for one fold and γ.
   std::optional<Nystrom> nystrom_;
-  std::pair<size_t, double> nystrom_for_;
+  std::pair<std::optional<size_t>, double> nystrom_for_;
   double work_done_ = 0;
   Tally tally_ = [this](double work) { options_.progress(std::min(0.99, (work_done_ += work) / size_.work())); };
 };

@@ -65,11 +65,13 @@ class Team {
     for (size_t member = 0; member < size_; ++member) {
       if (labels[member] == 0) continue;
       double& alpha = alphas_[(row * size_) + member];
-      const double slope = (labels[member] * scores[member]) - 1 + (ridge_ * alpha);
+      const float y = std::copysign(1.0F, labels[member]);
+      const double ridge = ridge_ / std::abs(labels[member]);
+      const double slope = (y * scores[member]) - 1 + (ridge * alpha);
       if (alpha == 0 && slope >= 0) continue;
       worst_[member] = std::max(worst_[member], std::abs(slope));
-      const double moved = std::max(0.0, alpha - (slope / (rows_.squared_length(row) + ridge_)));
-      steps[member] = static_cast<float>((moved - alpha) * labels[member]);
+      const double moved = std::max(0.0, alpha - (slope / (rows_.squared_length(row) + ridge)));
+      steps[member] = static_cast<float>((moved - alpha) * y);
       alpha = moved;
     }
     if (steps != TeamValues{}) add_row(rows_.row(row), steps, weights_.data());

@@ -38,7 +38,14 @@ Values to_doubles(std::span<const float> values) { return {values.begin(), value
 class Newton {
  public:
   Newton(std::span<const float> labels, double c, double tolerance, Point start)
-      : y_(to_doubles(labels)), c_(c), tolerance_(tolerance), best_(std::move(start)) {
+      : y_(labels.size()), c_(labels.size(), c), tolerance_(tolerance), best_(std::move(start)) {
+    for (size_t i = 0; i < labels.size(); ++i) {
+      if (labels[i] == 0) continue;
+      y_[i] = std::copysign(1.0, labels[i]);
+      c_[i] *= std::abs(labels[i]);
+    }
+    ridge_.resize(c_.size());
+    std::ranges::transform(c_, ridge_.begin(), [](double each) { return 1 / (2 * each); });
     begin_step();
   }
 
@@ -78,15 +85,14 @@ class Newton {
     trial_.scores.assign(scores.begin(), scores.end());
     residual_.resize(y_.size());
     for (size_t i = 0; i < y_.size(); ++i)
-      residual_[i] = inside_[i] * (y_[i] - scores[i] - (trial_.beta[i] / (2 * c_)));
+      residual_[i] = inside_[i] * (y_[i] - scores[i] - (trial_.beta[i] / (2 * c_[i])));
     direction_ = residual_;
     starting_ = false;
   }
 
   void advance(std::span<const float> product) {
     Values curved(y_.size());
-    const double ridge = 1 / (2 * c_);
-    for (size_t i = 0; i < y_.size(); ++i) curved[i] = (inside_[i] * product[i]) + (ridge * direction_[i]);
+    for (size_t i = 0; i < y_.size(); ++i) curved[i] = (inside_[i] * product[i]) + (ridge_[i] * direction_[i]);
     const double before = dot(residual_, residual_);
     const double curvature = dot(direction_, curved);
     // Under a huge C the ridge is lost in the rounding of K. The problem then stays where it is, and counts as short.
@@ -107,7 +113,7 @@ class Newton {
     for (size_t i = 0; i < y_.size(); ++i) {
       if (y_[i] == 0) continue;
       const double slack = std::max(0.0, 1 - (y_[i] * trial_.scores[i]));
-      worst = std::max(worst, std::abs(slack - (y_[i] * trial_.beta[i] / (2 * c_))));
+      worst = std::max(worst, std::abs(slack - (y_[i] * trial_.beta[i] / (2 * c_[i]))));
     }
     return worst;
   }
@@ -118,7 +124,7 @@ class Newton {
       if (y_[i] == 0) continue;
       const double score = std::lerp(best_.scores[i], trial_.scores[i], share);
       const double slack = std::max(0.0, 1 - (y_[i] * score));
-      total += (std::lerp(best_.beta[i], trial_.beta[i], share) * score / 2) + (c_ * slack * slack);
+      total += (std::lerp(best_.beta[i], trial_.beta[i], share) * score / 2) + (c_[i] * slack * slack);
     }
     return total;
   }
@@ -137,7 +143,9 @@ class Newton {
   }
 
   Values y_;
-  double c_;
+  /// Of each row: C, and 1 / 2C.
+  Values c_;
+  Values ridge_;
   double tolerance_;
   double step_tolerance_ = 1;
   Point best_;

@@ -35,17 +35,17 @@ void add_multiple(std::span<float> sum, double factor, std::span<const float> va
 class Descent {
  public:
   Descent(std::span<const float> labels, std::span<float> weights, std::span<float> scores, double c)
-      : y_(labels), weights_(weights), scores_(scores), c_(c), direction_(weights.size()) {}
+      : labels_(labels), weights_(weights), scores_(scores), c_(c), direction_(weights.size()) {}
 
   /// The loss's slope in each row's score. Combining the rows by these gives its gradient.
   void write_slopes(std::span<float> slopes) {
     objective_ = dot(weights_, weights_) / 2;
     inside_ = 0;
-    for (size_t i = 0; i < y_.size(); ++i) {
-      const double slack = y_[i] == 0 ? 0 : std::max(0.0, 1.0 - (y_[i] * scores_[i]));
-      slopes[i] = static_cast<float>(-2 * c_ * y_[i] * slack);
-      objective_ += c_ * slack * slack;
-      inside_ += slack > 0 ? 1 : 0;
+    for (size_t i = 0; i < labels_.size(); ++i) {
+      const double slack = labels_[i] == 0 ? 0 : std::max(0.0, 1.0 - (y(i) * scores_[i]));
+      slopes[i] = static_cast<float>(-2 * c_ * labels_[i] * slack);
+      objective_ += c_ * weight(i) * slack * slack;
+      inside_ += slack > 0 ? weight(i) : 0;
     }
   }
 
@@ -81,6 +81,9 @@ class Descent {
   }
 
  private:
+  float y(size_t row) const { return std::copysign(1.0F, labels_[row]); }
+  double weight(size_t row) const { return std::abs(labels_[row]); }
+
   /// Newton's method on a slope that is piecewise linear, with bisection where it would leave the bracket.
   double best_length(std::span<const float> changes) const {
     const double along = dot(weights_, direction_);
@@ -92,10 +95,10 @@ class Descent {
     for (int step = 0; step < kMostLineSteps; ++step) {
       double slope = along + (length * square);
       double curvature = square;
-      for (size_t i = 0; i < y_.size(); ++i) {
-        const double change = y_[i] * changes[i];
-        const double slack = 1.0 - (y_[i] * scores_[i]) - (length * change);
-        const double pull = slack > 0 ? 2 * c_ * change : 0;
+      for (size_t i = 0; i < labels_.size(); ++i) {
+        const double change = y(i) * changes[i];
+        const double slack = 1.0 - (y(i) * scores_[i]) - (length * change);
+        const double pull = slack > 0 ? 2 * c_ * weight(i) * change : 0;
         slope -= pull * slack;
         curvature += pull * change;
       }
@@ -109,7 +112,7 @@ class Descent {
     return length;
   }
 
-  std::span<const float> y_;
+  std::span<const float> labels_;
   std::span<float> weights_;
   std::span<float> scores_;
   double c_;
