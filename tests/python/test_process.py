@@ -79,6 +79,32 @@ def test_other_threads_run_during_a_call(signals):
     assert stopped
 
 
+def run_script(script):
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def test_calls_work_after_the_main_thread_has_returned():
+    """A daemon that is still at work must neither keep the process alive nor crash it."""
+    script = """
+import atexit, threading, numpy as np
+def code():
+    return nomp.SparseCoder(np.eye(2), sparsity=1).transform([[1, 2]] * 50000)[0].tolist()
+def late():
+    threading.main_thread().join()
+    print(code())
+def for_ever():
+    while True:
+        code()
+atexit.register(lambda: print(code()))
+import nomp
+threading.Thread(target=late).start()
+threading.Thread(target=for_ever, daemon=True).start()
+"""
+    assert run_script(script) == "[0.0, 2.0]\n" * 2
+
+
 def test_the_wheel_brings_its_own_libraries():
     everywhere = ("ld-linux", "libc.", "libm.", "libdl.", "libpthread.", "libresolv.", "libmvec.", "libgcc_s.")
     everywhere += ("libstdc++.", "libz.")

@@ -1,7 +1,10 @@
 """How arrays and calls cross into the compiled module."""
 
+import atexit
 import os
 import sys
+import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
@@ -27,7 +30,30 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1024, "nomp")
 
 
+_late_calls: set[_core.Call] = set()
+_is_ending = threading.Event()
+
 os.register_at_fork(after_in_child=_pool.cache_clear)
+os.register_at_fork(after_in_child=_late_calls.clear)
+
+
+def _call_late(work: Callable[[_core.Call], Result], handle: _core.Call) -> Result:
+    """Runs `work` on this thread. Python closes every pool when the main thread returns, though others may go on."""
+    _late_calls.add(handle)
+    try:
+        if _is_ending.is_set() and threading.current_thread() is not threading.main_thread():
+            raise SystemExit
+        return work(handle)
+    finally:
+        _late_calls.discard(handle)
+
+
+@atexit.register
+def _wait_for_late_calls() -> None:
+    """Python does not wait for a daemon thread, and the process would crash if it ended around that thread's call."""
+    _is_ending.set()
+    while _late_calls:
+        time.sleep(0.01)
 
 
 def call(work: Callable[[_core.Call], Result], threads: int | None) -> Result:
@@ -36,6 +62,11 @@ def call(work: Callable[[_core.Call], Result], threads: int | None) -> Result:
     handle = _core.Call(None if threads is None else str(threads), _show, redraws)
     try:
         future = _pool().submit(work, handle)
+    except RuntimeError:
+        future = None
+    try:
+        if future is None:
+            return _call_late(work, handle)
         while not wait([future], timeout=0.1).done:
             pass
         return future.result()
