@@ -233,13 +233,16 @@ TEST_CASE_FIXTURE(Pictures, "picture: arrays of each type and order give the sam
   CHECK_MENTIONS(why(npy("<f4", {0, 4, 5}, Floats())), "no pictures");
   CHECK_MENTIONS(why(npy("|u1", {2, 60}, bytes)), "reshape(-1, H, W)");
   CHECK_MENTIONS(why(npy("|u1", {8, 5, 3}, bytes)), "a single colour image");
+  for (const size_t channels : {1, 2, 4})
+    CHECK_MENTIONS(why(npy("|u1", {6, 20 / channels, channels}, bytes)), "array[None] for a single image");
+  CHECK_MENTIONS(why(npy("|u1", {3, 8, 5}, bytes)), "array.transpose(1, 2, 0)[None] for a single image");
   CHECK_MENTIONS(why(npy("|u1", {1000000000000, 0, 5}, bytes)), "no pixels");
   CHECK_MENTIONS(why(npy("|u1", {3, 4, 5, 3}, bytes)), "cut off");
   CHECK_MENTIONS(why(npy("|O", {2}, bytes)), "Python objects");
-  CHECK_MENTIONS(why(npy("<f4", {1, 1, 2}, Floats{-1, 1})), "has the value -1");
-  CHECK_MENTIONS(why(npy("<f4", {1, 1, 2}, Floats{0, 1.5})), "has the value 1.5");
-  CHECK_MENTIONS(why(npy("<i4", {1, 1, 2}, std::vector{0, 4095})), "has the value 4095");
-  CHECK_MENTIONS(why(npy("<f4", {2, 1, 1}, Floats{0, NAN})), "images.npy[1] has the value nan");
+  CHECK_MENTIONS(why(npy("<f4", {1, 1, 2, 1}, Floats{-1, 1})), "has the value -1");
+  CHECK_MENTIONS(why(npy("<f4", {1, 1, 2, 1}, Floats{0, 1.5})), "has the value 1.5");
+  CHECK_MENTIONS(why(npy("<i4", {1, 1, 2, 1}, std::vector{0, 4095})), "has the value 4095");
+  CHECK_MENTIONS(why(npy("<f4", {2, 1, 1, 1}, Floats{0, NAN})), "images.npy[1] has the value nan");
 }
 
 }  // namespace

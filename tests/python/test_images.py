@@ -4,6 +4,7 @@ import pickle
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from conftest import SMALL, command
 from PIL import Image
@@ -67,6 +68,54 @@ def test_files_come_back_with_their_names(clothes):
         model.transform("new", stack=2)
     with pytest.raises(ValueError, match="clothes.toml"):
         nomp.load("clothes.toml")
+
+
+def test_answers_go_back_into_the_table_of_their_paths(clothes):
+    command("train clothes.toml --set classifier.method=logistic --out m.model")
+    model = nomp.load("m.model")
+    order = [150, 0, 70, 0]
+    for i in order:
+        Image.fromarray(clothes.test_images[i]).save(f"{i}.png")
+    images = clothes.test_images[order]
+    table = pd.DataFrame({"path": [f"{i}.png" for i in order]}, index=[7, 3, 3, 9])
+    for paths in table.path, table.path.map(Path), table.path.values, table.path.to_numpy(str), pd.Index(table.path):
+        table["label"] = model.predict(paths)
+        assert table.label.tolist() == model.predict(images).tolist()
+    table[model.classes_] = model.predict_proba(table.path)
+    assert np.array_equal(table[model.classes_], model.predict_proba(images))
+    assert model.transform(table.path).index.equals(table.index)
+    with pytest.raises(ValueError, match=r"path 1 \(counted from 0\) is "):
+        model.predict(pd.Series(["0.png", None]))
+
+
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+def test_one_picture_is_not_taken_for_many(channels):
+    picture = np.random.default_rng(1).integers(0, 256, (12, 12, channels), np.uint8)
+    stack = nomp.ImageFeatures([SMALL]).fit(np.load(FIXTURES / "model-1/more.npy"))
+    for answer in nomp.load(FIXTURES / "model-1/stripes.model").predict, stack.transform:
+        with pytest.raises(ValueError, match=r"array\[None\] for a single"):
+            answer(picture)
+
+
+def test_the_whole_of_a_wide_picture_counts():
+    """The class is the direction of stripes at the left edge."""
+    labels = np.arange(80) % 2
+    images = np.random.default_rng(1).integers(0, 128, (80, 40, 128), np.uint8)
+    y, x = np.mgrid[:40, :32]
+    images[:, :, :32] += np.uint8(127 * (np.stack([y, x])[labels] // 4 % 2))
+
+    def accuracy(**options):
+        pipeline = make_pipeline(nomp.ImageFeatures([SMALL], **options), MaxAbsScaler(), LinearSVC())
+        return pipeline.fit(images[:40], labels[:40]).score(images[40:], labels[40:])
+
+    assert accuracy() == 1
+    assert accuracy(framing="crop") < 0.75
+
+    Path("wide").mkdir()
+    np.save("wide/images.npy", images)
+    np.save("wide/labels.npy", labels)
+    table = nomp.run("own-images", quick=True, row="Soft*", column="Test*", set={"data.path": "wide"})
+    assert table.value.tolist() == [100]
 
 
 def test_the_range_of_pixels_is_settled_once(clothes):

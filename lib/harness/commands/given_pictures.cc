@@ -9,6 +9,22 @@
 #include "nomp/images/resize.h"
 
 namespace nomp::detail {
+namespace {
+
+/// An array with three axes is read as grey pictures. One picture with an axis of channels would pass for many thin
+/// ones, and each would get an answer.
+void refuse_if_one_picture(const NpyReader& array, Shape model) {
+  const std::vector<size_t>& sizes = array.shape();
+  if (sizes.size() != 3) return;
+  constexpr size_t kWithOpacity = 4;
+  const bool has_channels_last = sizes[2] != model.width && (sizes[2] <= kWithOpacity || sizes[2] == model.channels);
+  const bool has_channels_first = model.channels > 1 && sizes[0] == model.channels;
+  if (!has_channels_last && !has_channels_first) return;
+  refuse("{} has the shape ({}, {}, {}): use array{}[None] for a single image, or array[..., None] for {} grey ones",
+         array.name(), sizes[0], sizes[1], sizes[2], has_channels_last ? "" : ".transpose(1, 2, 0)", sizes[0]);
+}
+
+}  // namespace
 
 GivenPictures::GivenPictures(const std::vector<fs::path>& paths, const Intake& intake, const GivenOptions& options,
                              Progress& progress)
@@ -38,6 +54,7 @@ void GivenPictures::survey_all(const GivenOptions& options, Progress& progress) 
 void GivenPictures::add(const NpyReader& array) {
   parts_.push_back({array.name(), PictureList::of_array(array)});
   if (parts_.back().pictures.size() == 0) refuse("there are no pictures in {}", array.name());
+  refuse_if_one_picture(array, intake_.framed);
 }
 
 void GivenPictures::add(const fs::path& path) {

@@ -19,7 +19,7 @@ struct DataOptions {
   std::string train{};
   std::string test{};
   std::vector<double> range{};
-  Framing framing = Framing::kCrop;
+  Framing framing = kDefaultFraming;
   double test_fraction = 0.2;
   std::optional<size_t> split_per_class{};
   uint64_t split_seed = 1;

@@ -17,6 +17,8 @@ enum class Framing : uint8_t {
   kStretch,  ///< all of it, distorted
 };
 inline constexpr std::array<std::string_view, 3> kFramings{"crop", "pad", "stretch"};
+/// It loses no part of a picture, and spends no pixels on a border.
+inline constexpr Framing kDefaultFraming = Framing::kStretch;
 
 struct Scale {
   double black = 0;
@@ -37,7 +39,7 @@ inline constexpr size_t kMostImageSide = 4096;
 
 struct Intake {
   Shape framed{};
-  Framing framing = Framing::kCrop;
+  Framing framing = kDefaultFraming;
   /// Framed pictures are resized to this side without rounding, as `data.size` does to a published set. 0: they are
   /// not.
   size_t side = 0;

@@ -22,36 +22,36 @@ struct Lesson {
   Lesson(const NpyReader& array, const Texts& settings) {
     const Settings given = parse_settings(settings).values;
     Settings layers = given;
-    for (const char* key : {"data.size", "data.range"}) layers.erase(key);
+    for (const char* key : {"data.size", "data.fit", "data.range"}) layers.erase(key);
     recipe = to_recipe(layers, seed);
     Progress silent;
     const auto data = read_fields<DataOptions>(given.under("data.").set("path", array.name()));
     const OwnImages read = read_training_images(PictureList::of_array(array), data.own_request(), silent);
     images = read.train.images;
-    range = read.range;
+    intake = {.framed = images.shape(), .framing = data.framing, .range = read.range};
   }
 
   uint64_t seed = ModelOptions().seed;
   ModelRecipe recipe;
   ImageSet images;
-  PixelRange range;
+  Intake intake;
 };
 
 nb::bytes learn_features(const Call& call, const NpyReader& array, const Texts& settings) {
   const std::string bytes = call.run([&] {
-    const auto [seed, recipe, images, range] = Lesson(array, settings);
+    const auto [seed, recipe, images, intake] = Lesson(array, settings);
     recipe.require_feasible(images.shape());
     TrainedStack stack = to_trained(learn_stack(recipe.layers, images, seed), recipe, Pooling::kMax);
     const size_t features = stack.count_features();
     stack.classifier = {.scaling = {std::vector<float>(features, 1)}, .weights = Matrix(features + 1, 0)};
-    return to_bytes({.intake = {.framed = images.shape(), .range = range}, .stacks = {stack}});
+    return to_bytes({.intake = intake, .stacks = {stack}});
   });
   return nb::bytes(bytes.data(), bytes.size());
 }
 
 Numpy<float> sample_patches(const Call& call, const NpyReader& array, const Texts& settings) {
   return to_numpy(call.run([&] {
-    const auto [seed, recipe, images, range] = Lesson(array, settings);
+    const auto [seed, recipe, images, intake] = Lesson(array, settings);
     require_feasible(recipe.layers, {}, images.shape());
     const LayerRecipe& first = recipe.layers.front();
     return draw_patches(learn_preprocessor(first, images, seed), first, images, seed).dense();

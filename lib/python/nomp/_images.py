@@ -26,20 +26,22 @@ Layer = Mapping[str, Any]
 def _to_pictures(pictures: Any) -> _core.Array | list[Path]:
     if isinstance(pictures, str | os.PathLike):
         return [pictures]
-    if isinstance(pictures, list | tuple | pd.Series) and all(isinstance(x, str | os.PathLike) for x in pictures):
-        return list(pictures)
-    return to_array("the array", pictures)
+    is_column = isinstance(pictures, list | tuple) or getattr(pictures, "ndim", None) == 1
+    if not is_column or not any(isinstance(item, str | os.PathLike) for item in pictures):
+        return to_array("the array", pictures)
+    for place, item in enumerate(pictures):
+        if not isinstance(item, str | os.PathLike):
+            raise ValueError(f"path {place} (counted from 0) is {item!r:.40}, which is no path")
+    return list(pictures)
 
 
-def _settings(attachments: Attachments, layers: Sequence[Layer], seed: Any, size: Any, range: Any) -> dict[str, str]:
+def _settings(attachments: Attachments, layers: Sequence[Layer], seed: Any, **data: Any) -> dict[str, str]:
     if not isinstance(layers, Sequence) or not all(isinstance(layer, Mapping) for layer in layers):
         raise ValueError("layers must be a list with a dict of settings for each layer")
     if any(callable(layer.get("encoder")) or hasattr(layer.get("encoder"), "function") for layer in layers):
         raise ValueError("only nomp.run takes a function as an encoder")
     numbered = dict(enumerate(layers, 1))
-    return attachments.texts(
-        {"depth": len(layers), "seed": seed, "layer": numbered, "data": {"size": size, "range": range}}
-    )
+    return attachments.texts({"depth": len(layers), "seed": seed, "layer": numbered, "data": data})
 
 
 class ImageFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -50,6 +52,7 @@ class ImageFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     layers: The settings of each `[layer.N]`. Without labels to choose by, the pooling "best" is "max".
     seed, size, range: A spec's `seed`, `data.size` and `data.range`.
+    framing: A spec's `data.fit`, for images of other proportions: "stretch", "pad" or "crop".
     sparse_output: Features come back as SciPy's CSR.
     threads: None is all cores.
     """
@@ -60,6 +63,7 @@ class ImageFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         *,
         seed: int | None = None,
         size: int | None = None,
+        framing: str | None = None,
         range: Sequence[float] | None = None,
         sparse_output: bool = False,
         threads: int | None = None,
@@ -67,15 +71,19 @@ class ImageFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.layers = layers
         self.seed = seed
         self.size = size
+        self.framing = framing
         self.range = range
         self.sparse_output = sparse_output
         self.threads = threads
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle from before there was a choice cropped its images, and must do so when it is fitted again.
+        super().__setstate__({"framing": "crop", **state})
+
     def fit(self, X: ArrayLike, y: object = None) -> "ImageFeatures":
         attachments = Attachments()
-        settings = _settings(
-            attachments, [{}] if self.layers is None else self.layers, self.seed, self.size, self.range
-        )
+        layers = [{}] if self.layers is None else self.layers
+        settings = _settings(attachments, layers, self.seed, size=self.size, fit=self.framing, range=self.range)
         images = to_array("the array", X)
         self.stack_ = call(lambda handle: _core.learn_features(handle, images, settings), self.threads)
         self._n_features_out = _core.count_features(self.stack_)
@@ -100,6 +108,7 @@ def sample_patches(
     *,
     seed: int | None = None,
     size: int | None = None,
+    framing: str | None = None,
     range: Sequence[float] | None = None,
     threads: int | None = None,
     **layer: Any,
@@ -110,7 +119,7 @@ def sample_patches(
     """
     attachments = Attachments()
     # Atoms that are never learned must not set a least number of samples.
-    settings = _settings(attachments, [{"dictionary": "random", **layer}], seed, size, range)
+    settings = _settings(attachments, [{"dictionary": "random", **layer}], seed, size=size, fit=framing, range=range)
     array = to_array("the array", images)
     return call(lambda handle: _core.sample_patches(handle, array, settings), threads)
 
@@ -118,8 +127,11 @@ def sample_patches(
 class Model:
     """A model that `nomp train` saved.
 
-    Pictures are an array of images, or one or more paths as `nomp predict` takes them. For paths, results come as a
-    Series or a DataFrame with the files as its index. `range` gives black and white, if they are not the model's.
+    Pictures are an array of images, or one or more paths as `nomp predict` takes them. `range` gives black and white,
+    if they are not the model's.
+
+    For a path or a list of paths, results come as a Series or a DataFrame with the files as its index. A Series of
+    files keeps its own index, so `df["label"] = model.predict(df.path)` works. An array of files gives an array.
 
     classes_: Their names; as numbers, if all are whole numbers.
     """
@@ -137,7 +149,7 @@ class Model:
         names, labels, shares = call(
             lambda handle: _core.predict(handle, self._bytes, given, range, probabilities), self.threads
         )
-        return _indexed(shares if probabilities else self.classes_[labels], given, names, self.classes_)
+        return _indexed(shares if probabilities else self.classes_[labels], pictures, given, names, self.classes_)
 
     def predict(self, pictures: Pictures, *, range: Sequence[float] = ()) -> Any:
         return self._predict(pictures, range, probabilities=False)
@@ -150,13 +162,21 @@ class Model:
         """The rows that the classifier sees, as `nomp features` writes them. `stack` picks one of a vote."""
         given = _to_pictures(pictures)
         names, rows = call(lambda handle: _core.features(handle, self._bytes, given, range, stack), self.threads)
-        return _indexed(to_rows(rows, sparse=False), given, names, None)
+        return _indexed(to_rows(rows, sparse=False), pictures, given, names, None)
 
 
-def _indexed(values: Any, given: _core.Array | list[Path], names: list[bytes], columns: NDArray[Any] | None) -> Any:
+def _indexed(
+    values: Any, pictures: Any, given: _core.Array | list[Path], names: list[bytes], columns: NDArray[Any] | None
+) -> Any:
     if isinstance(given, _core.Array):
         return values
-    index = pd.Index(map(os.fsdecode, names), dtype=object, name="path")
+    # A folder among the paths stands for many pictures, which only their own names can tell apart.
+    if len(names) != len(given) or isinstance(pictures, str | os.PathLike | list | tuple):
+        index = pd.Index(map(os.fsdecode, names), dtype=object, name="path")
+    elif isinstance(pictures, pd.Series):
+        index = pictures.index
+    else:
+        return values
     return pd.Series(values, index, name="label") if values.ndim == 1 else pd.DataFrame(values, index, columns)
 
 

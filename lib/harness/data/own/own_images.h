@@ -20,7 +20,7 @@ struct OwnRequest {
   OwnLocation location{};
   /// 0: the default.
   size_t size = 0;
-  Framing framing = Framing::kCrop;
+  Framing framing = kDefaultFraming;
   bool skip_broken = false;
   /// At most so many unlabelled pictures are decoded.
   size_t unlabeled = SIZE_MAX;
