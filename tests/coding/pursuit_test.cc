@@ -65,14 +65,15 @@ Doubles residual_of(const Matrix& atoms, std::span<const float> signal, const Do
   return residual;
 }
 
-/// Nothing if some choice was too close for float arithmetic to have to agree on.
-std::optional<Doubles> slow_pursuit(const Matrix& atoms, std::span<const float> signal, const PursuitOptions& options) {
+/// Nothing if some choice was within `tie`, which is too close for the fast pursuit to have to agree on.
+std::optional<Doubles> slow_pursuit(const Matrix& atoms, std::span<const float> signal, const PursuitOptions& options,
+                                    double tie = 1e-5) {
   Doubles code(atoms.rows());
   std::vector<size_t> taken;
   while (taken.size() < options.sparsity) {
     const Doubles residual = residual_of(atoms, signal, code);
     const double left = std::sqrt(slow_dot(residual, residual));
-    if (options.residual > 0 && std::abs(left - options.residual) < 1e-5) return std::nullopt;
+    if (options.residual > 0 && std::abs(left - options.residual) < tie) return std::nullopt;
     if (left <= options.residual) break;
     Doubles scores(atoms.rows());
     for (size_t atom = 0; atom < atoms.rows(); ++atom) {
@@ -83,7 +84,7 @@ std::optional<Doubles> slow_pursuit(const Matrix& atoms, std::span<const float> 
     const auto best = static_cast<size_t>(std::ranges::max_element(scores) - scores.begin());
     const double top = std::exchange(scores[best], 0);
     if (top <= 0) break;
-    if (top - std::ranges::max(scores) < 1e-5) return std::nullopt;
+    if (top - std::ranges::max(scores) < tie) return std::nullopt;
     taken.push_back(best);
     const Doubles coefficients = fit(atoms, taken, signal, options.rule);
     for (size_t j = 0; j < taken.size(); ++j) code[taken[j]] = coefficients[j];
@@ -105,6 +106,31 @@ Matrix coherent_atoms(size_t count, size_t dimension, bool nonnegative, double d
       atoms(atom, i) = atoms(atom - 1, i) * (1 + ((atom % 3 == 1 ? 0.2F : 0.03F) * jitter(atom, i)));
   }
   return unit_rows(atoms);
+}
+
+/// Thirty spectra of 200 bands, whose cosines are all above 0.999: one continuum, with a faint band of its own on each.
+Matrix smooth_spectra() {
+  Matrix atoms(30, 200);
+  const Matrix shapes = random_matrix(30, 2, 11, true);
+  for (size_t atom = 0; atom < 30; ++atom) {
+    for (size_t i = 0; i < 200; ++i) {
+      const double at = static_cast<double>(i) / 200;
+      const double band = std::exp(-std::pow((30 * at) - static_cast<double>(atom), 2) / 2);
+      atoms(atom, i) =
+          static_cast<float>(1 + (at * (1 + (0.05 * shapes(atom, 0)))) + (0.01 * band * (1 + shapes(atom, 1))));
+    }
+  }
+  return unit_rows(atoms);
+}
+
+Matrix mixtures(const Matrix& atoms, const Matrix& weights, float noise) {
+  Matrix signals = random_matrix(weights.rows(), atoms.cols(), 12);
+  const Vectors rows(atoms);
+  for (size_t i = 0; i < weights.rows(); ++i) {
+    scale_into(signals.row(i), noise, signals.row(i).data());
+    for (size_t atom = 0; atom < atoms.rows(); ++atom) rows.add_row(atom, weights(i, atom), signals.row(i));
+  }
+  return signals;
 }
 
 void check_against_twin(const Matrix& atoms, const Matrix& signals, size_t sparsity, double residual = 0) {
@@ -175,6 +201,59 @@ TEST_CASE("pursuit: exact NOMP stops at a residual on overlapping peaks too, whe
   };
   CHECK(left(1e-3) <= 1e-3);
   CHECK(left(1e-3) > 10 * left(1e-9));
+}
+
+TEST_CASE("pursuit: OMP and truncating NOMP give their twin's codes on spectra that floats cannot tell apart") {
+  const Matrix atoms = smooth_spectra();
+  const Matrix signals = mixtures(atoms, random_matrix(30, 30, 13, true, 0.3), 1e-4F);
+  for (const PursuitRule rule : {PursuitRule::kSigned, PursuitRule::kTruncating}) {
+    for (const double residual : {0.0, 2e-3}) {
+      const SparseMatrix codes = fast_pursuit(Vectors(atoms), signals, {rule, 20, true, residual});
+      CHECK(fast_pursuit(Vectors(atoms), signals, {rule, 20, false, residual}) == codes);
+      if (rule == PursuitRule::kSigned && residual == 0) CHECK(codes.values.size() == 20 * signals.rows());
+      for (const Matrix& dense :
+           {codes.to_dense(), fast_pursuit(Vectors(to_sparse(atoms)), signals, {rule, 20, {}, residual}).to_dense()}) {
+        for (size_t i = 0; i < signals.rows(); ++i) {
+          const auto expected = slow_pursuit(atoms, signals.row(i), {rule, 20, {}, residual}, 0);
+          CHECK(largest_difference(dense.row(i), expected.value_or(Doubles())) < 1e-5);
+        }
+      }
+    }
+  }
+}
+
+TEST_CASE("pursuit: OMP finds the weights of noise-free mixtures of such spectra") {
+  const Matrix atoms = smooth_spectra();
+  const Matrix weights = random_matrix(30, 30, 13, true, 0.1);
+  const SparseMatrix codes = fast_pursuit(Vectors(atoms), mixtures(atoms, weights, 0), {PursuitRule::kSigned, 30});
+  CHECK(largest_difference(codes.to_dense().values(), weights.values()) < 1e-3);
+}
+
+TEST_CASE("pursuit: every rule tells apart two atoms whose cosine is 1 in float") {
+  Matrix atoms(2, 2);
+  atoms(0, 0) = atoms(1, 0) = 1;
+  atoms(1, 1) = 0x1p-13F;
+  Matrix signal(1, 2);
+  signal(0, 0) = 3;
+  signal(0, 1) = 0x1p-13F;
+  for (const PursuitRule rule : kRules)
+    CHECK(largest_difference(fast_pursuit(Vectors(atoms), signal, {rule, 2}).values, Doubles{2, 1}) < 1e-6);
+}
+
+TEST_CASE("pursuit: OMP stops before its weights grow too large for float to keep the fit") {
+  Matrix atoms(100, 100);
+  for (size_t atom = 0; atom < 100; ++atom) {
+    for (size_t i = 0; i < 100; ++i)
+      atoms(atom, i) = std::exp(-std::pow(static_cast<float>(i) - static_cast<float>(atom), 2.0F) / 200);
+  }
+  const Matrix signals = random_matrix(20, 100, 14);
+  const auto left = [&](size_t sparsity) {
+    const SparseMatrix codes = fast_pursuit(Vectors(atoms), signals, {PursuitRule::kSigned, sparsity});
+    return relative_residuals(Vectors(atoms), signals, codes);
+  };
+  const Doubles with_ten = left(10);
+  const Doubles with_all = left(100);
+  for (size_t i = 0; i < signals.rows(); ++i) CHECK(with_all[i] < with_ten[i]);
 }
 
 TEST_CASE("pursuit: codes have at most k nonzeros, NOMP's none negative, and exact ones are optimal") {

@@ -9,8 +9,9 @@
 
 namespace nomp::detail {
 
-/// A file of any other version reads as missing, and is computed again.
-inline constexpr uint32_t kCacheFormat = 2;
+/// A file of any other version reads as missing, and is computed again. Raise it too for a fix that moves results only
+/// on inputs that no committed record has, where raising an algorithm's version would make those records stale.
+inline constexpr uint32_t kCacheFormat = 3;
 
 struct Sealed {
   std::string_view header;

@@ -8,6 +8,7 @@
 #include "nomp/coding/deferred_gram.h"
 #include "nomp/coding/encoder_method.h"
 #include "nomp/coding/penalised/lasso_solver.h"
+#include "nomp/coding/pursuit/nnls.h"
 
 namespace nomp::detail {
 namespace {

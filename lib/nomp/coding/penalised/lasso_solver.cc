@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "nomp/base/parallel.h"
+#include "nomp/coding/pursuit/nnls.h"
 #include "nomp/linalg/double_kernels.h"
 
 namespace nomp::detail {
@@ -256,8 +257,8 @@ bool LassoSolver::finish(size_t row, CodeSink& sink) {
     return now_->state == State::kShort;
   }
   // Without a penalty no duality gap bounds the error, and small correlations can hide weights that are far off.
-  sink.put(row, nnls_.solve(*problem_->atoms, problem_->inverse_lengths, now_->signal, indices_, now_->active.values(),
-                            SIZE_MAX, 0));
+  double_fit_.start(*problem_->atoms, problem_->inverse_lengths, now_->signal);
+  sink.put(row, solve_nnls(double_fit_, indices_, now_->active.values(), SIZE_MAX, 0));
   return false;
 }
 

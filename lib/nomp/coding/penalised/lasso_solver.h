@@ -12,7 +12,7 @@
 
 #include "nomp/coding/penalised/active_set.h"
 #include "nomp/coding/penalised/lasso_problem.h"
-#include "nomp/coding/pursuit/nnls.h"
+#include "nomp/coding/pursuit/qr_fit.h"
 
 namespace nomp::detail {
 
@@ -67,7 +67,7 @@ class LassoSolver {
   Solution* now_ = nullptr;
   Matrix residuals_;
   Matrix batch_correlations_;
-  Nnls nnls_;
+  QrFit double_fit_;
 
   /// What the scan starts from: Dᵀx with a Gram matrix, and else Dᵀr.
   Buffer<float> first_row_;

@@ -111,8 +111,8 @@ void AtomSearch::correlate_with_signal(Candidates& candidates) {
 
 std::optional<AtomSearch::Found> AtomSearch::take_best(const Candidates& candidates,
                                                        std::span<const double> coefficients) {
-  ended_in_noise_ = !residual_.empty() && is_explained();
-  if (ended_in_noise_) return std::nullopt;
+  in_noise_.clear();
+  if (!residual_.empty() && is_explained()) return std::nullopt;
   if (products_.size() < taken_.size()) {
     products_.resize(2 * taken_.size());
     best_products_.resize(2 * taken_.size());
@@ -125,8 +125,9 @@ std::optional<AtomSearch::Found> AtomSearch::take_best(const Candidates& candida
     for (size_t j = 0; j < coefficients.size(); ++j) score -= coefficients[j] * products_[j];
     if (absolute_) score = std::abs(score);
     if (score <= best_score) {
-      // Only atoms that are zero, or share no entry with the rest, score exactly zero.
-      ended_in_noise_ = ended_in_noise_ || (score > -best_score && score != 0);
+      // An atom that is zero, or shares no entry with the rest, scores zero with no rounding at all.
+      const bool is_apart = score == 0 && candidates.with_signal[i] == 0;
+      if (!best && score > -best_score && !is_apart) in_noise_.push_back(candidates.atoms[i]);
       continue;
     }
     best_score = score;
@@ -141,7 +142,7 @@ std::optional<AtomSearch::Found> AtomSearch::take_best(const Candidates& candida
   return Found{atom, candidates.with_signal[*best], std::span(best_products_).first(coefficients.size())};
 }
 
-void AtomSearch::correlate_with_taken(uint32_t atom) {
+std::span<const float> AtomSearch::correlate_with_taken(uint32_t atom) {
   if (gram_ != nullptr) {
     // Those of dense atoms are symmetric to the bit, and one row is nearer than many.
     const size_t across = atoms_->is_sparse() ? 1 : atoms_->size();
@@ -152,6 +153,7 @@ void AtomSearch::correlate_with_taken(uint32_t atom) {
   } else {
     dot_products(atoms_->dense_atom(atom), taken_atoms_, atoms_->padded_dimension(), products_.data());
   }
+  return std::span(products_).first(taken_.size());
 }
 
 }  // namespace nomp::detail

@@ -59,11 +59,14 @@ class AtomSearch {
   /// index.
   std::optional<Found> take_best(const Candidates& candidates, std::span<const double> coefficients);
   /// After it found nothing: whether some correlation was too near zero for its sign to be known.
-  bool ended_in_noise() const { return ended_in_noise_; }
+  bool ended_in_noise() const { return !in_noise_.empty() || (!residual_.empty() && is_explained()); }
+  /// The atoms that have such a correlation. Some may be missing if the residual `is_explained`.
+  std::span<const uint32_t> in_noise() const { return in_noise_; }
+  /// The atom's inner products with those taken, valid until the next call.
+  std::span<const float> correlate_with_taken(uint32_t atom);
 
  private:
   void correlate_dense(const float* vector, std::span<const uint32_t> atoms, float* out);
-  void correlate_with_taken(uint32_t atom);
 
   const UnitAtoms* atoms_ = nullptr;
   const float* gram_ = nullptr;
@@ -71,10 +74,10 @@ class AtomSearch {
   size_t row_ = 0;
   double inverse_norm_ = 0;
   bool absolute_ = false;
-  bool ended_in_noise_ = false;
   Buffer<float> unit_signal_;
   std::vector<uint32_t> taken_;
   std::vector<const float*> taken_atoms_;
+  std::vector<uint32_t> in_noise_;
 
   /// Empty until it is formed in this round.
   std::vector<double> residual_;

@@ -6,8 +6,6 @@
 namespace nomp::detail {
 namespace {
 
-/// Nearer than this to the span of the others, in squared distance, an atom's weight is left with few right digits.
-constexpr double kIllConditioned = 1e-3;
 constexpr double kNoCorrelation = 1e-7;
 
 constexpr size_t row_start(size_t row) { return row * (row + 1) / 2; }
@@ -23,6 +21,22 @@ void LeastSquares::keep_first(size_t count) {
   }
 }
 
+double LeastSquares::coordinate(size_t i, std::span<const float> with_earlier) const {
+  const double* row = &inverse_[row_start(i)];
+  double along = 0;
+  for (size_t j = 0; j <= i; ++j) along += row[j] * with_earlier[j];
+  return along;
+}
+
+double LeastSquares::squared_distance(std::span<const float> with_earlier) const {
+  double rest = 1;
+  for (size_t i = 0; i < size_; ++i) {
+    const double along = coordinate(i, with_earlier);
+    rest -= along * along;
+  }
+  return rest;
+}
+
 bool LeastSquares::add(std::span<const float> with_earlier, float with_signal, double least) {
   if (solution_.size() == size_) {
     inverse_.resize(row_start(size_ + 1));
@@ -31,19 +45,18 @@ bool LeastSquares::add(std::span<const float> with_earlier, float with_signal, d
   }
   double* added = &inverse_[row_start(size_)];
   std::fill_n(added, size_, 0.0);
-  double squared_distance = 1;
+  double rest = 1;
   double projection = with_signal;
   for (size_t i = 0; i < size_; ++i) {
     const double* row = &inverse_[row_start(i)];
-    double along = 0;
-    for (size_t j = 0; j <= i; ++j) along += row[j] * with_earlier[j];
+    const double along = coordinate(i, with_earlier);
     for (size_t j = 0; j <= i; ++j) added[j] -= along * row[j];
-    squared_distance -= along * along;
+    rest -= along * along;
     projection -= along * projections_[i];
   }
-  if (squared_distance < least) return false;
+  if (rest < least) return false;
 
-  const double scale = 1 / std::sqrt(squared_distance);
+  const double scale = 1 / std::sqrt(rest);
   added[size_] = 1;
   solution_[size_] = 0;
   projections_[size_] = projection * scale;
@@ -90,7 +103,7 @@ bool NonnegativeLeastSquares::add(std::span<const float> with_earlier, float wit
 bool NonnegativeLeastSquares::free_atom(size_t atom) {
   products_.clear();
   for (const size_t other : free_) products_.push_back(gram(atom, other));
-  if (!fit_.add(products_, with_signal_[atom], kIllConditioned)) return false;
+  if (!fit_.add(products_, with_signal_[atom], LeastSquares::kIllConditioned)) return false;
   free_.push_back(atom);
   return true;
 }

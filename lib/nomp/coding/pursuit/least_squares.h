@@ -18,15 +18,22 @@ class LeastSquares {
 
   /// The squared distance from the span of other atoms below which float inner products cannot tell it from zero.
   static constexpr double kDependent = 1e-5;
+  /// Nearer than this, an atom's weight is left with few right digits.
+  static constexpr double kIllConditioned = 1e-3;
 
   /// False, with nothing changed, if the atom's squared distance from the span of those before it is below `least`.
   bool add(std::span<const float> with_earlier, float with_signal, double least = kDependent);
+  /// That of an atom with these inner products from the span of the atoms so far.
+  double squared_distance(std::span<const float> with_earlier) const;
 
   std::span<const double> solution() const { return {solution_.data(), size_}; }
   /// ‖x − Dz‖² at the solution.
   double squared_residual() const;
 
  private:
+  /// The atom's coordinate along the i-th vector of the span's orthonormal basis.
+  double coordinate(size_t i, std::span<const float> with_earlier) const;
+
   size_t size_ = 0;
   /// Its rows lie one after another, each up to the diagonal.
   std::vector<double> inverse_;

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "nomp/coding/pursuit/double_pursuit.h"
+#include "nomp/coding/pursuit/nnls.h"
+
 namespace nomp::detail {
 
 PursuitProblem::PursuitProblem(const Dictionary& dictionary, const PursuitOptions& given)
-    : options(given), rounds(std::min(given.sparsity, dictionary.dimension())), atoms(dictionary) {
-  if (given.rule == PursuitRule::kExact) inverse_lengths = inverse_lengths_of(dictionary.atoms());
-}
+    : options(given), rounds(std::min(given.sparsity, dictionary.dimension())), atoms(dictionary) {}
 
 void Pursuer::start(const PursuitProblem& problem, const float* gram, Batch& batch, size_t row, double inverse_norm) {
   problem_ = &problem;
@@ -26,8 +27,7 @@ void Pursuer::advance(const Candidates& candidates) {
   // Step 1: select the atom with the highest correlation with the residual, and stop if there is none.
   const auto found = search_.take_best(candidates, coefficients_);
   if (!found) {
-    const bool is_exact = problem_->options.rule == PursuitRule::kExact;
-    state_ = is_exact && search_.ended_in_noise() ? State::kUnsettled : State::kDone;
+    state_ = may_have_missed_atom() ? State::kUnsettled : State::kDone;
     return;
   }
   // Step 2: fit the coefficients of all selected atoms.
@@ -42,8 +42,7 @@ Pursuer::State Pursuer::fit(const AtomSearch::Found& found) {
     coefficients_.assign(constrained_.solution().begin(), constrained_.solution().end());
     return is_optimal ? State::kGoing : State::kUnsettled;
   }
-  // An atom that adds nothing to the span of the others ends the pursuit.
-  if (!unconstrained_.add(found.with_taken, found.with_signal)) return State::kDone;
+  if (!unconstrained_.add(found.with_taken, found.with_signal, least_distance())) return State::kUnsettled;
   coefficients_.assign(unconstrained_.solution().begin(), unconstrained_.solution().end());
   if (problem_->options.rule == PursuitRule::kTruncating) truncate();
   return State::kGoing;
@@ -57,6 +56,28 @@ Pursuer::State Pursuer::check_limits() {
   return options.rule == PursuitRule::kExact && problem_->rounds < options.sparsity ? State::kUnsettled : State::kDone;
 }
 
+// Floats leave a weight with an error of about 10⁻⁷ over that squared distance. The truncating rule often ends on a
+// near copy of an atom that it has, even on image patches. While much of the signal is unexplained, that error is small
+// beside what the residual does to the same weight.
+double Pursuer::least_distance() const {
+  constexpr double kCloseFit = 1e-4;
+  const bool is_rough =
+      problem_->options.rule == PursuitRule::kTruncating && unconstrained_.squared_residual() >= kCloseFit;
+  return is_rough ? LeastSquares::kDependent : LeastSquares::kIllConditioned;
+}
+
+bool Pursuer::may_have_missed_atom() {
+  if (!search_.ended_in_noise()) return false;
+  if (problem_->options.rule == PursuitRule::kExact || problem_->options.residual > 0) return true;
+  search_.form_residual(coefficients_);
+  if (search_.is_explained()) return false;
+  // An atom's weight is its correlation over its squared distance from the span, so only a near one can weigh much.
+  const double least = least_distance();
+  return std::ranges::any_of(search_.in_noise(), [&](uint32_t atom) {
+    return unconstrained_.squared_distance(search_.correlate_with_taken(atom)) < least;
+  });
+}
+
 // Setting negative coefficients to zero can make the residual longer than x.
 void Pursuer::truncate() {
   double removed = 0;
@@ -67,11 +88,13 @@ void Pursuer::truncate() {
   residual_bound_ = std::max(1.0, std::sqrt(unconstrained_.squared_residual() + (removed * removed)));
 }
 
-SparseRow Pursuer::finish(Nnls& nnls) {
+SparseRow Pursuer::finish(QrFit& double_fit) {
   const UnitAtoms& atoms = problem_->atoms;
   if (state_ == State::kUnsettled) {
-    return nnls.solve(atoms.dictionary().atoms(), problem_->inverse_lengths, signal_, search_.taken(), coefficients_,
-                      problem_->options.sparsity, problem_->options.residual);
+    const PursuitOptions& options = problem_->options;
+    double_fit.start(atoms.dictionary().atoms(), atoms.double_inverse_lengths(), signal_);
+    if (options.rule != PursuitRule::kExact) return pursue_in_double(double_fit, options);
+    return solve_nnls(double_fit, search_.taken(), coefficients_, options.sparsity, options.residual);
   }
   const auto taken = search_.taken().first(coefficients_.size());
   indices_.resize(taken.size());

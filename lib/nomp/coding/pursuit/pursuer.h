@@ -5,8 +5,8 @@
 
 #include "nomp/coding/pursuit/atom_search.h"
 #include "nomp/coding/pursuit/least_squares.h"
-#include "nomp/coding/pursuit/nnls.h"
 #include "nomp/coding/pursuit/pursuit.h"
+#include "nomp/coding/pursuit/qr_fit.h"
 
 namespace nomp::detail {
 
@@ -18,8 +18,6 @@ struct PursuitProblem {
   /// More atoms than dimensions cannot be independent.
   size_t rounds;
   UnitAtoms atoms;
-  /// In double, for exact NOMP.
-  std::vector<double> inverse_lengths;
 };
 
 /// One signal's pursuit, a round at a time.
@@ -29,19 +27,24 @@ class Pursuer {
   void start(const PursuitProblem& problem, const float* gram, Batch& batch, size_t row, double inverse_norm);
   bool goes_on() const { return state_ == State::kGoing; }
   void advance(const Candidates& candidates);
-  /// In the scale of the caller's signal and atoms. Valid until the next call of this or of `nnls`.
-  SparseRow finish(Nnls& nnls);
+  /// In the scale of the caller's signal and atoms. Valid until the next call of this, or use of `double_fit`.
+  SparseRow finish(QrFit& double_fit);
 
   AtomSearch& search() { return search_; }
   std::span<const double> coefficients() const { return coefficients_; }
   double residual_bound() const { return residual_bound_; }
 
  private:
-  /// kUnsettled: floats cannot settle exact NOMP's next step.
+  /// kUnsettled: floats cannot settle the next step, so a solver in double takes over. No screen, Gram matrix or batch
+  /// has a say in that.
   enum class State : uint8_t { kGoing, kDone, kUnsettled };
 
   State fit(const AtomSearch::Found& found);
   State check_limits();
+  /// An atom whose squared distance from the span of those taken is below this needs double precision.
+  double least_distance() const;
+  /// Once no atom's correlation stands out from the rounding error: whether one may still have something to add.
+  bool may_have_missed_atom();
   void truncate();
 
   const PursuitProblem* problem_ = nullptr;

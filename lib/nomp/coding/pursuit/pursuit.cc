@@ -18,7 +18,7 @@ struct Scratch {
   std::vector<Pursuer> pursuers;
   GramScreen gram_screen;
   ResidualScreen residual_screen;
-  Nnls nnls;
+  QrFit double_fit;
 };
 
 class Pursuit final : public Encoder {
@@ -61,7 +61,7 @@ class Pursuit final : public Encoder {
         pursuer.advance(screen.screen(pursuer.search(), coefficients, pursuer.residual_bound(),
                                       coefficients.size() + 1 == problem_.rounds));
       }
-      sink.put(row, pursuer.finish(scratch.nnls));
+      sink.put(row, pursuer.finish(scratch.double_fit));
     }
   }
 
@@ -81,7 +81,7 @@ class Pursuit final : public Encoder {
         if (pursuer.goes_on()) pursuer.advance(scratch.residual_screen.screen(slot++, pursuer.search()));
       }
     }
-    for (size_t row = 0; row < pursuers.size(); ++row) sink.put(row, pursuers[row].finish(scratch.nnls));
+    for (size_t row = 0; row < pursuers.size(); ++row) sink.put(row, pursuers[row].finish(scratch.double_fit));
   }
 
   PursuitProblem problem_;

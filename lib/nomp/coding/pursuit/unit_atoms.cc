@@ -12,13 +12,15 @@ UnitAtoms::UnitAtoms(const Dictionary& dictionary)
     : dictionary_(&dictionary),
       padded_size_(round_up(dictionary.size(), kScreenTile)),
       padded_dimension_(round_up(dictionary.dimension(), kDotStep)),
+      double_inverse_lengths_(dictionary.size()),
       inverse_lengths_(dictionary.size()),
       dense_(is_sparse() ? 0 : size() * padded_dimension_) {
   const Vectors& atoms = dictionary.atoms();
   parallel_blocks(size(), 256, [&](size_t first, size_t count) {
     for (size_t atom = first; atom < first + count; ++atom) {
       const double norm = length(atoms.values(atom));
-      inverse_lengths_[atom] = static_cast<float>(norm > 0 ? 1 / norm : 0);
+      double_inverse_lengths_[atom] = norm > 0 ? 1 / norm : 0;
+      inverse_lengths_[atom] = static_cast<float>(double_inverse_lengths_[atom]);
       if (!is_sparse()) atoms.add_row(atom, inverse_lengths_[atom], {&dense_[atom * padded_dimension_], atoms.cols()});
     }
   });

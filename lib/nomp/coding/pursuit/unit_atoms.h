@@ -23,6 +23,7 @@ class UnitAtoms {
 
   /// Turns a coefficient of the unit atom into one of the dictionary's own. Zero for an atom that is zero.
   float inverse_length(size_t atom) const { return inverse_lengths_[atom]; }
+  std::span<const double> double_inverse_lengths() const { return double_inverse_lengths_; }
   const float* dense_atom(size_t atom) const { return dense_.data() + (atom * padded_dimension_); }
   float sparse_product(uint32_t first, uint32_t second) const;
   /// A bound on the error of an inner product with a unit vector, as a pursuit takes it.
@@ -35,6 +36,7 @@ class UnitAtoms {
   const Dictionary* dictionary_;
   size_t padded_size_;
   size_t padded_dimension_;
+  std::vector<double> double_inverse_lengths_;
   std::vector<float> inverse_lengths_;
   Buffer<float> dense_;
   double product_error_ = 0;

@@ -1,0 +1,120 @@
+#include "nomp/coding/pursuit/qr_fit.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "nomp/linalg/double_kernels.h"
+
+namespace nomp::detail {
+namespace {
+
+/// Float atoms that lie this near a span differ from it only by their rounding.
+constexpr double kInSpan = 2e-7;
+constexpr double kNoCorrelation = 1e-14;
+
+double inner(std::span<const double> a, std::span<const double> b) {
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+}  // namespace
+
+void QrFit::start(const Vectors& atoms, std::span<const double> inverse_lengths, std::span<const float> signal) {
+  atoms_ = &atoms;
+  inverse_lengths_ = inverse_lengths;
+  signal_length_ = length(signal);
+  signal_.assign(signal.size(), 0);
+  add_scaled(signal, 1 / signal_length_, signal_.data());
+  members_.clear();
+  basis_.clear();
+  factor_.clear();
+}
+
+bool QrFit::join(uint32_t atom) {
+  Column rest(signal_.size());
+  add_scaled(*atoms_, atom, inverse_lengths_[atom], rest.data());
+  Column factor(basis_.size());
+  // Gram and Schmidt's method keeps the basis orthogonal only if it is run twice.
+  for (int pass = 0; pass < 2; ++pass) {
+    for (size_t i = 0; i < basis_.size(); ++i) {
+      const double along = inner(basis_[i], rest);
+      factor[i] += along;
+      for (size_t j = 0; j < rest.size(); ++j) rest[j] -= along * basis_[i][j];
+    }
+  }
+  const double distance = std::sqrt(inner(rest, rest));
+  if (distance < kInSpan) return false;
+  for (double& value : rest) value /= distance;
+  factor.push_back(distance);
+  basis_.push_back(std::move(rest));
+  factor_.push_back(std::move(factor));
+  members_.push_back(atom);
+  return true;
+}
+
+// Without the member's column, each later one has an entry below the diagonal, which a Givens rotation clears.
+void QrFit::leave(size_t member) {
+  members_.erase(members_.begin() + static_cast<ptrdiff_t>(member));
+  factor_.erase(factor_.begin() + static_cast<ptrdiff_t>(member));
+  for (size_t i = member; i < members_.size(); ++i) {
+    Column& own = factor_[i];
+    const double size = std::hypot(own[i], own[i + 1]);
+    const auto rotate = [cosine = own[i] / size, sine = own[i + 1] / size](double& upper, double& lower) {
+      const double turned = (cosine * upper) + (sine * lower);
+      lower = (cosine * lower) - (sine * upper);
+      upper = turned;
+    };
+    for (size_t later = i; later < members_.size(); ++later) rotate(factor_[later][i], factor_[later][i + 1]);
+    for (size_t j = 0; j < signal_.size(); ++j) rotate(basis_[i][j], basis_[i + 1][j]);
+    own.pop_back();
+  }
+  basis_.pop_back();
+}
+
+std::vector<double> QrFit::solution() const {
+  Column weights(members_.size());
+  for (size_t i = 0; i < weights.size(); ++i) weights[i] = inner(basis_[i], signal_);
+  for (size_t i = weights.size(); i-- > 0;) {
+    weights[i] /= factor_[i][i];
+    for (size_t j = 0; j < i; ++j) weights[j] -= factor_[i][j] * weights[i];
+  }
+  return weights;
+}
+
+double QrFit::form_residual(std::span<const double> weights) {
+  residual_ = signal_;
+  for (size_t i = 0; i < weights.size(); ++i)
+    add_scaled(*atoms_, members_[i], -weights[i] * inverse_lengths_[members_[i]], residual_.data());
+  return std::sqrt(inner(residual_, residual_));
+}
+
+std::optional<uint32_t> QrFit::best_atom(const std::function<bool(uint32_t)>& is_eligible, bool absolute) const {
+  std::optional<uint32_t> best;
+  double largest = kNoCorrelation;
+  for (uint32_t atom = 0; atom < atom_count(); ++atom) {
+    if (!is_eligible(atom)) continue;
+    const double correlation = dot(*atoms_, atom, residual_.data()) * inverse_lengths_[atom];
+    const double score = absolute ? std::abs(correlation) : correlation;
+    if (score <= largest) continue;
+    largest = score;
+    best = atom;
+  }
+  return best;
+}
+
+SparseRow QrFit::code(std::span<const double> weights) {
+  std::vector<size_t> order(weights.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](size_t i) { return members_[i]; });
+  indices_.clear();
+  values_.clear();
+  for (const size_t i : order) {
+    const auto value = static_cast<float>(weights[i] * signal_length_ * inverse_lengths_[members_[i]]);
+    if (value == 0) continue;
+    indices_.push_back(members_[i]);
+    values_.push_back(value);
+  }
+  return {indices_, values_};
+}
+
+}  // namespace nomp::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "nomp/linalg/vectors.h"
+
+namespace nomp::detail {
+
+/// One signal's least-squares fit by a changing set of atoms, on a QR factorisation in double.
+///
+/// The fast solvers know the atoms only by inner products in float, which cannot tell apart atoms that all but depend
+/// on each other, as overlapping peaks do. The solvers that take over from them work on this. Weights and residuals are
+/// those of atoms and a signal of unit length. Each thread needs its own.
+class QrFit {
+ public:
+  /// A residual below this may be only the rounding of a float signal, so it is not worth another atom.
+  static constexpr double kExplained = 2e-7;
+
+  /// Starts with no members. The signal is not zero, and the first two arguments outlive the fit.
+  void start(const Vectors& atoms, std::span<const double> inverse_lengths, std::span<const float> signal);
+  size_t atom_count() const { return atoms_->rows(); }
+  double signal_length() const { return signal_length_; }
+
+  /// The atoms in the fit, in the order that they joined. Weights have the same order.
+  std::span<const uint32_t> members() const { return members_; }
+  /// False, with nothing changed, if the atom lies in the members' span.
+  bool join(uint32_t atom);
+  void leave(size_t member);
+  /// The members' least-squares weights.
+  std::vector<double> solution() const;
+
+  /// Returns its length.
+  double form_residual(std::span<const double> weights);
+  /// The atom that correlates most with that residual, among those that `is_eligible`. Ties go to the lowest index.
+  /// With `absolute`, a negative correlation counts as much as a positive one.
+  std::optional<uint32_t> best_atom(const std::function<bool(uint32_t)>& is_eligible, bool absolute = false) const;
+
+  /// In the caller's scale, and valid until the next call.
+  SparseRow code(std::span<const double> weights);
+
+ private:
+  using Column = std::vector<double>;
+
+  const Vectors* atoms_ = nullptr;
+  std::span<const double> inverse_lengths_;
+  double signal_length_ = 0;
+  Column signal_;
+  Column residual_;
+  std::vector<uint32_t> members_;
+  /// The columns of Q and of R.
+  std::vector<Column> basis_;
+  std::vector<Column> factor_;
+  std::vector<uint32_t> indices_;
+  std::vector<float> values_;
+};
+
+}  // namespace nomp::detail
