@@ -105,7 +105,8 @@ class CommandLine {
     repeatable(app, "--column", run_.columns, "GLOB", "Run only these columns");
     app.add_flag("--quick", run_.quick, "Apply the spec's [quick] table");
     auto* dry_run = app.add_flag("--dry-run", run_.dry_run, "Show the stages and their estimated cost, and stop");
-    auto* check = app.add_flag("--check", run_.check, "Exit with 1 if a pinned value has moved")->excludes(dry_run);
+    auto* check = app.add_flag("--check", run_.check, "Exit with 1 if a pinned value has moved or a claim fails")
+                      ->excludes(dry_run);
     app.add_flag("--floor", run_.floor, "With --check: a value may also be better than its pin")->needs(check);
     auto* pin =
         app.add_flag("--pin", run_.pin, "Write the values into the spec, as `expect`")->excludes(dry_run, check);

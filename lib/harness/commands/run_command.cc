@@ -125,7 +125,7 @@ bool has_pinned_classes(const Run& run) {
   return same;
 }
 
-/// Returns whether the part's pinned values hold.
+/// Returns whether the part's pinned values and claims hold.
 bool conclude(const Run::Part& part, const RunArguments& arguments, Progress& progress) {
   const Results results = read_results(part);
   fmt::print("{}\n", terminal_table(results, {}));
@@ -136,7 +136,9 @@ bool conclude(const Run::Part& part, const RunArguments& arguments, Progress& pr
     progress.say(fmt::format("Pinned {}.", part.table.spec.path.string()));
   }
   if (!arguments.check) return true;
-  const PinCheck check = check_pins(without_old_records(results), part.selected, arguments.floor);
+  const Results fresh = without_old_records(results);
+  PinCheck check = check_pins(fresh, part.selected, arguments.floor);
+  check_claims(fresh, part.selected, check);
   print_failures(part, check.failures);
   fmt::print("{}: {} passed, {} failed\n\n", part.table.study.name, check.checked - check.failures.size(),
              check.failures.size());

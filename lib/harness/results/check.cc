@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "harness/io/escape.h"
 #include "harness/kinds/confusion.h"
+#include "harness/results/claims.h"
 #include "harness/results/verdict.h"
 #include "harness/results/wording.h"
 
@@ -34,6 +37,25 @@ PinCheck check_pins(const Results& results, const std::vector<size_t>& cells, bo
     }
   }
   return check;
+}
+
+void check_claims(Results results, const std::vector<size_t>& cells, PinCheck& check) {
+  for (size_t index = 0; index < results.cells.size(); ++index) {
+    if (std::ranges::count(cells, index) == 0) results.cells[index].record.reset();
+  }
+  Results as_pinned = results;
+  for (const size_t index : cells) {
+    std::optional<Record>& record = as_pinned.cells.at(index).record;
+    if (record) record->value = results.study.cells[index].expect.value_or(record->value);
+  }
+  for (const Claim& claim : results.study.claims) {
+    const Judgement judgement = judge(results, claim);
+    const bool fails = judgement.state == Judgement::State::kFails;
+    const bool is_known_miss = fails && !claim.why.empty() && judge(as_pinned, claim).state == Judgement::State::kFails;
+    if (is_known_miss || judgement.state == Judgement::State::kNotRun) continue;
+    ++check.checked;
+    if (fails) check.failures.push_back(printable("a claim does not hold: " + explain(claim, judgement)));
+  }
 }
 
 std::vector<std::string> check_classes(const Study& study, const std::vector<size_t>& cells, const fs::path& folder) {

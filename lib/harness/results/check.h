@@ -10,12 +10,17 @@ namespace nomp::detail {
 
 struct PinCheck {
   size_t checked = 0;
-  /// A line for each cell that moved by more than its tolerance, or has no pin or no record.
+  /// A line for each cell that moved by more than its tolerance, or has no pin or no record; or for each claim that
+  /// fails.
   std::vector<std::string> failures{};
 };
 
 /// A pinned cell without a tolerance must not move at all, unless pins `are_floors` and it has become better.
 PinCheck check_pins(const Results& results, const std::vector<size_t>& cells, bool are_floors = false);
+
+/// Judges the claims on these cells and the quoted ones, and adds them to `check`. A claim may fail only if that is
+/// known: it says `why`, and it fails on the pinned values too.
+void check_claims(Results results, const std::vector<size_t>& cells, PinCheck& check);
 
 /// For before the run: a line for each cell whose data has other classes than its pin was made on. A pin that was
 /// written by hand is held to those of the cell's last record in `folder`.
