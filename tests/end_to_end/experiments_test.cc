@@ -186,7 +186,7 @@ TEST_CASE_FIXTURE(Lab,
 TEST_CASE_FIXTURE(Lab, "experiments: a shipped spec is found by name, but never in place of the user's own") {
   CHECK_MENTIONS(run({"--dry-run"}, 0, "paper/theorem1").out, "theorem1.toml");
   CHECK_MENTIONS(run({}, 2, "paper/tabel4").err, "paper/table4");
-  write("demo.toml", kTinySpec);
+  write("demo.toml", "extends = 'base.toml'");
   run({}, 0, "demo");
   CHECK(load_results(path() / "out/demo").study.cells.size() == 1);
 }

@@ -65,14 +65,20 @@ class Questions(User):
         self.assertEqual(list(self.ask("seeds = [3, 2, 2]")["learning_seed"]), [2, 3])
 
     def test_seeds_reach_every_kind(self):
+        def values(rest):
+            write("child.toml", f'extends = "pets.toml"\n{rest}')
+            self.nomp("run child.toml")
+            return list(pd.read_csv("out/child/tidy.csv")["value"])
+
+        self.spec("pets")
         for rest in [
             'kind = "recovery"\nmeasure = "error"\nrecovery = { trials = 2, samples = 100, dimension = 8 }',
             'kind = "theorem"\nmeasure = "random"\ntheorem = { trials = 3, prime = 7, sparsity = 2 }',
             'kind = "coding"',
         ]:
-            single = [self.ask(f"seed = {seed}\n{rest}")["value"][0] for seed in (4, 5)]
+            single = [values(f"seed = {seed}\n{rest}")[0] for seed in (4, 5)]
             self.assertNotEqual(*single)
-            self.assertEqual(list(self.ask(f"seeds = [4, 5]\n{rest}")["value"]), single)
+            self.assertEqual(values(f"seeds = [4, 5]\n{rest}"), single)
 
     def test_candidates_win_over_a_plain_value_beside_them(self):
         self.ask("choose.layer.1.sparsity = [1, 3]")

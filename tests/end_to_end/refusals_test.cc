@@ -37,6 +37,25 @@ TEST_CASE_FIXTURE(Lab, "refusals: a spec that does not fit its data leaves nothi
   CHECK(!fs::exists(path() / "out"));
 }
 
+TEST_CASE_FIXTURE(Lab, "refusals: every cell that does not fit is named") {
+  write_spec("row = [{ label = 'A', layer.1.patch = 33 }, { label = 'B' }, { label = 'C', protocol.folds = 11 }]");
+  const std::string said = run({}, 2).err;
+  for (const char* part : {"there are 2 mistakes", "layer.1.patch is 33", "protocol.folds is 11"})
+    CHECK_MENTIONS(said, part);
+}
+
+TEST_CASE_FIXTURE(Lab, "refusals: each command that reads a spec refuses a setting that does nothing") {
+  write_spec("row = [{ label = 'Soft', layer.1.encoder = 'threshold' }, { label = 'NOMP' }]");
+  for (Words words : {Words{"run"}, Words{"splits"}, Words{"train", "--out", "a.model"}}) {
+    words.insert(words.end(), {"spec.toml", "--row", "NOMP", "--set", "layer.1.penalty=1"});
+    const Finished finished = nomp(words);
+    CHECK(finished.status == 2);
+    CHECK_MENTIONS(finished.err, "layer.1.penalty applies to no selected cell");
+  }
+  CHECK(!fs::exists(path() / "out"));
+  CHECK_MENTIONS(run({"--set", "layer.1.penalty=1", "--dry-run"}).out, "2 cells");
+}
+
 TEST_CASE_FIXTURE(Lab, "refusals: a cell that does not fit can be left out") {
   write_spec("column = [{ label = 'Many', protocol.labels_per_class = 400 }, { label = 'All' }]");
   CHECK_MENTIONS(run({}, 2).err, "for \"Many\", protocol.labels_per_class is 400");
@@ -83,7 +102,8 @@ TEST_CASE_FIXTURE(Lab, "refusals: mistakes on the command line give 2") {
 TEST_CASE_FIXTURE(Lab, "refusals: but not of values that start with a hyphen or a bracket") {
   write_spec("row = [{ label = '[a,b]' }, { label = '-5 dB' }, { label = 'Third' }]");
   CHECK_MENTIONS(run({"--dry-run", "--row", "[a,b]", "--row", "-5 dB"}).out, "2 cells");
-  CHECK_MENTIONS(run({"--set", "classifier.c=[1,2]", "--set", "noise.snr=-5", "--dry-run"}).out, "3 cells");
+  CHECK_MENTIONS(run({"--set", "classifier.c=[1,2]", "--dry-run"}).out, "3 cells");
+  CHECK_MENTIONS(run({"--set", "kind=noise", "--set", "noise.snr=-5", "--dry-run"}).out, "3 cells");
   CHECK_MENTIONS(run({"--dry-run", "--slurm", "--slurm-option", "--partition=long", "--slurm-option=--time=5",
                       "--slurm-option", "-A", "--slurm-option", "[x,y]"})
                      .out,

@@ -38,11 +38,46 @@ TEST_CASE_FIXTURE(Lab, "results: a record of other settings or another algorithm
   CHECK_MENTIONS(table(), "stale: stage.features was at version 99");
 }
 
+TEST_CASE_FIXTURE(Lab, "results: a table never mixes records from different images") {
+  write_spec("gain_over = 'first'\nrow = [{ label = 'A' }, { label = 'B' }, { label = 'C', seed = 2 }]");
+  const auto measured = [&] {
+    std::string rows;
+    for (const CellResult& cell : load_results(path() / "out/spec").cells) rows += cell.record ? "+" : "-";
+    return rows;
+  };
+  run();
+  const std::string on_first = table();
+  write_cifar10(path() / "other", 10, 7, 2);
+  run({"--data", "other", "--row", "B"});
+  // A has the settings of B, and so takes its record.
+  const Results results = load_results(path() / "out/spec");
+  CHECK(results.cells[0].record.value().data == results.cells[1].record.value().data);
+  CHECK(measured() == "++-");
+  CHECK_MENTIONS(table(), "stale: it ran on other images");
+
+  run({"--data", "absent", "--skip-missing"});
+  CHECK(measured() == "++-");
+  run({"--row", "A"});
+  CHECK(table() == on_first);
+}
+
+TEST_CASE_FIXTURE(Lab, "results: other test images make only the cells stale that score them") {
+  write_spec("row = [{ label = 'Test' }, { label = 'Folds', protocol.folds = 2 }]");
+  run();
+  write_cifar10(path() / "other", 10, 5);
+  run({"--data", "other", "--cache", "empty", "--cached-only"});
+  const Results results = load_results(path() / "out/spec");
+  CHECK_MENTIONS(results.cells[0].why_not_run, "other images");
+  CHECK(results.cells[1].record);
+}
+
 TEST_CASE_FIXTURE(Lab, "results: a run on a sample does not replace a record from the full data") {
   run();
   const fs::path record = list_folder(path() / "out/spec/records").front();
   edit(record, "full_data = false", "full_data = true");
   CHECK_MENTIONS(run({}, 2).err, "give another --out or --name");
+  write_cifar10(path() / "other", 10, 7, 2);
+  CHECK_MENTIONS(run({"--data", "other"}, 2).err, "give another --out or --name");
   CHECK_MENTIONS(read_file(record), "full_data = true");
 }
 
@@ -119,6 +154,33 @@ TEST_CASE_FIXTURE(Lab, "results: --check gives 1 and names each pinned cell that
 
   fs::remove_all(path() / "datasets");
   CHECK_MENTIONS(run({"--check", "--skip-missing", "--row", "OMP"}, 1).out, "but did not run");
+}
+
+TEST_CASE_FIXTURE(Lab, "results: --check gives 1 for a claim that fails, unless that was known when it was pinned") {
+  const auto write_pinned = [&](int few, int many, const std::string& claim) {
+    write_spec(fmt::format(R"(kind = "coding"
+measure = "nonzeros"
+tolerance = 9
+coding.patches = 100
+row = [{{ label = "Few", layer.1.sparsity = 1, expect = {} }}, {{ label = "Many", expect = {} }}]
+claim = [{{ says = "It rises", {} }}])",
+                           few, many, claim));
+  };
+  write_pinned(1, 4, "rising = ['Few', 'Many']");
+  CHECK_MENTIONS(run({"--check"}).out, "3 passed, 0 failed");
+
+  const std::string false_claim = "rising = ['Many', 'Few']";
+  write_pinned(1, 4, false_claim);
+  const std::string said = run({"--check"}, 1).out;
+  CHECK_MENTIONS(said, "FAILED spec: a claim does not hold: It rises. But Few (");
+  CHECK_MENTIONS(said, "2 passed, 1 failed");
+  run({"--check", "--floor"}, 1);
+  CHECK_MENTIONS(run({"--check", "--row", "Few"}).out, "1 passed, 0 failed");
+
+  write_pinned(1, 4, false_claim + ", why = 'It is a known miss'");
+  CHECK_MENTIONS(run({"--check"}).out, "2 passed, 0 failed");
+  write_pinned(3, 2, false_claim + ", why = 'It held on the pins'");
+  run({"--check"}, 1);
 }
 
 }  // namespace

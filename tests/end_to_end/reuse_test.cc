@@ -20,7 +20,8 @@ TEST_CASE_FIXTURE(Lab, "reuse: one thread and two give the same bits") {
 
 TEST_CASE_FIXTURE(Lab, "reuse: comments, titles, labels, touched files and idle settings recompute nothing") {
   CHECK(computed_by() == one_stack());
-  write_spec("# A remark\ntitle = 'Another'\nlayer.1.penalty = 3\nlayer.2.features = 8\n[[row]]\nlabel = 'New'");
+  edit("base.toml", "layer.2 = { features = 32", "noise.snr = 3\nlayer.2 = { features = 8");
+  write_spec("# A remark\ntitle = 'Another'\n[[row]]\nlabel = 'New'");
   for (const fs::path& file : list_folder(path() / "datasets/cifar-10-batches-bin"))
     fs::last_write_time(file, fs::file_time_type::clock::now() + std::chrono::hours(1));
   fs::rename(path() / "datasets", path() / "moved");

@@ -47,6 +47,17 @@ def test_shipped_specs_are_found_by_both():
         nomp.run("dmeo")
 
 
+def test_a_setting_that_does_nothing_is_refused(clothes):
+    for idle in [
+        {"set": {"layer.1.penalty": 1}},
+        {"sweep": {"layer.1.penalty": [1, 2]}},
+        {"add": {"mine": {"layer.1.penalty": 1}}},
+    ]:
+        with pytest.raises(ValueError, match="layer.1.penalty applies to no"):
+            nomp.run("clothes.toml", **idle)
+    assert not Path("out").exists()
+
+
 def test_progress_is_redrawn_in_a_notebook(clothes, monkeypatch):
     monkeypatch.setitem(sys.modules, "ipykernel", sys)
     monkeypatch.setattr(sys, "stderr", io.StringIO())

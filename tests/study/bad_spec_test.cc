@@ -57,6 +57,34 @@ TEST_CASE("bad spec: each mistake says where it is and what is allowed") {
   CHECK_MENTIONS(specs.complaint(std::string("\xFF\xFEs\0", 4)), "UTF-16");
 }
 
+TEST_CASE_FIXTURE(Specs, "bad spec: all its mistakes are named at once, and each only once") {
+  const std::string three = complaint(on_cifar(R"(layer.1.sparsty = 20
+seed = -1
+row = [{ label = 'A', vote = 0 }, { label = 'B', extends = 'A' }]
+claim = [{ says = 'B wins', rising = ['A', 'B'] }])"));
+  for (const char* part :
+       {"there are 3 mistakes:\n", ":2: unknown key layer.1.sparsty", ":3: seed is -1", ":4: vote is 0"})
+    CHECK_MENTIONS(three, part);
+
+  write("parent.toml", on_cifar("sede = 2"));
+  CHECK_MENTIONS(complaint(R"(extends = 'parent.toml'
+title = 1
+column = [{ label = 'A' }, { label = 'A' }]
+row = [{ label = 'R', paper = 1 }, { label = 'S', paper = [1, 2] }]
+sweep = { vote = 1, dpeth = [1] }
+claim = [{ says = 'x', near = ['R', 'T'] }]
+quick.seed = 'x')"),
+                 "there are 8 mistakes");
+  CHECK_MENTIONS(complaint(on_cifar(), {.sets = {"sede=1", "vote=0"}, .sweeps = {"seed=1,1"}}), "there are 3 mistakes");
+  const std::string of_cells = complaint(on_cifar(R"(column = [{ label = 'A' }, { label = 'B' }]
+row = [{ label = 'R', layer.3.patch = 2 }, { label = 'S', measure = 'residual' }])"));
+  CHECK_MENTIONS(of_cells, "there are 2 mistakes");
+
+  std::string many;
+  for (size_t key = 0; key < 10000; ++key) many += fmt::format("key{} = 1\n", key);
+  CHECK(split(complaint(on_cifar(many)), '\n').size() == 1 + kMostMistakes);
+}
+
 TEST_CASE("bad spec: overrides that cannot mean what they say are refused") {
   const Specs specs;
   CHECK_MENTIONS(specs.complaint(on_cifar(), {.quick = true}), "has no [quick] table");

@@ -7,6 +7,7 @@
 
 #include "harness/io/escape.h"
 #include "harness/kinds/classification.h"
+#include "harness/spec/idle_settings.h"
 #include "nomp/base/check.h"
 #include "nomp/base/text.h"
 
@@ -19,6 +20,16 @@ bool matches(const std::string& glob, const std::string& label) {
 
 bool is_selected(const std::vector<std::string>& globs, const std::string& label) {
   return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) { return matches(glob, label); });
+}
+
+std::vector<size_t> select_cells(const Table& table, const RunOptions& options) {
+  std::vector<size_t> selected;
+  for (size_t index = 0; index < table.study.cells.size(); ++index) {
+    const Cell& cell = table.study.cells[index];
+    const bool has_row = index >= table.first_added_cell || is_selected(options.rows, cell.row);
+    if (cell.quoted.empty() && has_row && is_selected(options.columns, cell.column)) selected.push_back(index);
+  }
+  return selected;
 }
 
 void require_matches(const std::vector<Run::Part>& parts, std::string_view flag, const std::vector<std::string>& globs,
@@ -108,16 +119,17 @@ Run::Run(const RunOptions& options, const Context& context) : context_(context),
   }
   require_matches(parts_, "--row", options.rows, &Study::rows);
   require_matches(parts_, "--column", options.columns, &Study::columns);
+  std::vector<Selection> selections;
+  for (Part& part : parts_) selections.push_back({&part.table, part.selected = select_cells(part.table, options)});
+  refuse_idle_settings(selections);
+  Mistakes mistakes;
   for (size_t part = 0; part < parts_.size(); ++part) {
     const std::vector<Cell>& cells = parts_[part].table.study.cells;
     for (size_t index = 0; index < cells.size(); ++index) {
-      if (!cells[index].quoted.empty()) continue;
-      const bool is_added = index >= parts_[part].table.first_added_cell;
-      plan_cell(part, index,
-                (is_added || is_selected(options.rows, cells[index].row)) &&
-                    is_selected(options.columns, cells[index].column));
+      if (cells[index].quoted.empty()) plan_cell(part, index, mistakes);
     }
   }
+  mistakes.refuse_if_any();
 }
 
 DataFacts Run::find_data(Cell& cell, const Experiment& experiment, bool selected, bool is_first_trial) {
@@ -134,7 +146,10 @@ DataFacts Run::find_data(Cell& cell, const Experiment& experiment, bool selected
       }
     }
     picture_folders_.insert(dataset.searched_folders.begin(), dataset.searched_folders.end());
-    return facts_of(dataset);
+    DataFacts facts = facts_of(dataset);
+    const std::string images = digest_of_images(facts.fingerprints, !experiment.ignores("data.test_per_class"));
+    if (!data.is_own() && std::ranges::count(cell.images, images) == 0) cell.images.push_back(images);
+    return facts;
   } catch (const MissingData& error) {
     const std::string& name = data.name;
     cell.obstacle = fmt::format("the images of {0} were missing (nomp data fetch {0} brings them)", name);
@@ -143,20 +158,24 @@ DataFacts Run::find_data(Cell& cell, const Experiment& experiment, bool selected
   }
 }
 
-void Run::plan_cell(size_t part, size_t index, bool selected) {
+void Run::plan_cell(size_t part, size_t index, Mistakes& mistakes) {
   Part& owner = parts_[part];
+  const bool selected = std::ranges::binary_search(owner.selected, index);
   Cell& cell = owner.table.study.cells[index];
   CellPlan plan(cell.settings, owner.table.given[index].data_location);
   const std::optional<DataOptions>& data = plan.first().experiment->data;
-  owner.table.check_cell(index, [&] {
+  bool has_data = false;
+  const auto read_data = [&] {
     try {
       for (CellPlan::Trial& trial : plan.trials())
         trial.data = find_data(cell, *trial.experiment, selected, &trial == &plan.first());
+      has_data = true;
     } catch (const InputError&) {
       if (selected || !data || !data->is_own()) throw;
       cell.obstacle = fmt::format("the pictures of {} could not be used", data->path);
-      return;
     }
+  };
+  const auto check_feasible = [&] {
     try {
       plan.require_feasible();
     } catch (const OptionError& error) {
@@ -166,8 +185,10 @@ void Run::plan_cell(size_t part, size_t index, bool selected) {
       return;
     }
     cell.estimated_seconds = seconds_alone(plan, context_);
-  });
-  if (selected) owner.selected.push_back(index);
+  };
+  // Every further cell would read the same data again, only to fail again.
+  if (!owner.table.check_cell(index, read_data, mistakes)) mistakes.refuse_if_any();
+  if (!has_data || !owner.table.check_cell(index, check_feasible, mistakes)) return;
   if (!selected || !cell.obstacle.empty()) return;
   Goal validation = plan.plan_validation(graph_);
   planned_.push_back({part, index, std::move(plan), std::move(validation), BallotBox(owner.folder, graph_, {})});
@@ -260,7 +281,11 @@ void Run::protect_pictures() const {
 void Run::protect_full_records() const {
   std::vector<Results> stored;
   stored.reserve(parts_.size());
-  for (const Part& part : parts_) stored.push_back(match_records(part.folder, part.table.study));
+  for (const Part& part : parts_) {
+    Study on_any_images = part.table.study;
+    for (Cell& cell : on_any_images.cells) cell.images.clear();
+    stored.push_back(match_records(part.folder, std::move(on_any_images)));
+  }
   for (const Planned& task : planned_) {
     const auto& record = stored[task.part].cells[task.cell].record;
     if (!record || !record->full_data || task.plan.first().data.is_full) continue;
@@ -323,7 +348,10 @@ std::vector<std::pair<size_t, size_t>> Run::stacks_to_keep(const std::vector<siz
 std::vector<Failure> Run::execute(const Executor& executor, Progress& progress) {
   protect_pictures();
   protect_full_records();
-  for (const Part& part : parts_) store_study(part.folder, part.table.study);
+  for (Part& part : parts_) {
+    recall_images(part.folder, part.table.study);
+    store_study(part.folder, part.table.study);
+  }
   std::vector<Failure> failures;
   const auto cell_of = [&](size_t goal) -> Cell& {
     return parts_[planned_[goal].part].table.study.cells[planned_[goal].cell];

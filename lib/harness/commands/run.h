@@ -78,7 +78,7 @@ class Run {
     BallotBox ballots;
   };
 
-  void plan_cell(size_t part, size_t index, bool selected);
+  void plan_cell(size_t part, size_t index, Mistakes& mistakes);
   DataFacts find_data(Cell& cell, const Experiment& experiment, bool selected, bool is_first_trial);
   void plan_goal(size_t goal);
   std::vector<Entry> open_all(const Goal& goal) const;

@@ -72,6 +72,10 @@ class PatchCoding final : public PatchExperiment {
     visit("coding.patches", patches_, at_least(1), "Patches to code.");
   }
 
+  bool ignores(const std::string& key) const override {
+    return PatchExperiment::ignores(key) || (key == "coding.patches" && !measures_codes());
+  }
+
   Goal plan(Graph& graph, const DataFacts& facts) const override {
     CodingTask task = kCodingTask();
     task.patches = patches_;
@@ -80,6 +84,10 @@ class PatchCoding final : public PatchExperiment {
   }
 
  private:
+  bool measures_codes() const override {
+    return chosen_measure().name != "coherence" && chosen_measure().name != "nearest";
+  }
+
   size_t patches_ = 100000;
 };
 
@@ -94,6 +102,9 @@ class Learning final : public PatchExperiment {
     node.estimate.width = 1;
     return {graph.add(std::move(node)), stack.add_atoms_stage()};
   }
+
+ private:
+  bool measures_codes() const override { return false; }
 };
 
 const Registered<PatchCoding> kCoding("coding", "how well and how fast patches are coded", 1);

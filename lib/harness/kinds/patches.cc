@@ -27,6 +27,10 @@ void PatchExperiment::require_feasible(const DataFacts& facts) const {
   detail::require_feasible(layers_, {}, facts.outline.shape);
 }
 
+bool PatchExperiment::ignores(const std::string& key) const {
+  return key == "data.test_per_class" || (!measures_codes() && is_encoder_option(key, layers_.front(), 1));
+}
+
 Goal PatchExperiment::plan_task(Graph& graph, const DataFacts& facts, PatchTask& task, size_t held,
                                 double coded) const {
   const StackPlan stack = plan_stack(graph, facts);

@@ -42,8 +42,12 @@ class PatchExperiment : public Experiment {
 
   void fields(Fields& visit) override;
   void require_feasible(const DataFacts& facts) const override;
+  bool ignores(const std::string& key) const override;
 
  protected:
+  /// Whether the value comes from codes, and not from the atoms alone.
+  virtual bool measures_codes() const { return true; }
+
   StackPlan plan_stack(Graph& graph, const DataFacts& facts) const { return {graph, *data, facts, layers_, seed}; }
 
   /// For a task that holds so many patches at once, and codes so many in all.

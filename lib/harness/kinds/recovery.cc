@@ -113,6 +113,10 @@ class Recovery final : public Experiment {
     visit.under("recovery.", [&] { options_.fields(visit); });
   }
 
+  bool ignores(const std::string& key) const override {
+    return key == "recovery.match" && chosen_measure().name != "recovered";
+  }
+
   void require_feasible(const DataFacts& /*facts*/) const override {
     require(options_.sparsity <= options_.atoms, "recovery.sparsity", options_.sparsity,
             "the dictionary has only {} atoms", options_.atoms);

@@ -174,6 +174,11 @@ class Theorem final : public Experiment {
     options_.fields(visit);
   }
 
+  bool ignores(const std::string& key) const override {
+    return chosen_measure().name == "bound" &&
+           (key == "theorem.trials" || key == "theorem.exact" || key.starts_with("seed"));
+  }
+
   void require_feasible(const DataFacts& /*facts*/) const override {
     for (size_t divisor = 2; divisor < options_.prime; ++divisor)
       require(options_.prime % divisor != 0, "theorem.prime", options_.prime, "must be a prime number");

@@ -108,6 +108,7 @@ std::string to_text(const Cell& cell) {
       line("estimated_seconds", std::round(cell.estimated_seconds)) + line_if("obstacle", cell.obstacle) +
       line_if("unswept_row", cell.unswept_row) + line_if("why", cell.why);
   if (cell.quantity.best != (cell.quantity.is_accuracy ? 1 : 0)) text += line("best", int64_t{cell.quantity.best});
+  if (!cell.images.empty()) text += list_line("images", cell.images);
   return cell.settings.empty() ? text : text + section("cell.settings", cell.settings);
 }
 
@@ -115,10 +116,10 @@ Cell to_cell(const TomlFields& cell) {
   return {.row = cell->text("row"),
           .column = cell->text("column"),
           .settings = with_later_settings(cell->under("settings.")),
-          .quantity = {cell->text("quantity"), static_cast<int>(std::min<size_t>(cell->count("decimals"), 15)),
-                       cell->flag("is_accuracy"),
-                       static_cast<int>(
-                           std::clamp(cell.number_if("best").value_or(cell->flag("is_accuracy") ? 1 : 0), -1.0, 1.0))},
+          .quantity = Quantity{cell->text("quantity"), static_cast<int>(std::min<size_t>(cell->count("decimals"), 15)),
+                               cell->flag("is_accuracy"),
+                               static_cast<int>(std::clamp(
+                                   cell.number_if("best").value_or(cell->flag("is_accuracy") ? 1 : 0), -1.0, 1.0))},
           .quoted = cell.text_if("quoted"),
           .paper = cell.number_if("paper"),
           .paper_spread = cell.number_if("paper_spread"),
@@ -132,7 +133,8 @@ Cell to_cell(const TomlFields& cell) {
           .estimated_seconds = cell->number("estimated_seconds"),
           .obstacle = cell.text_if("obstacle"),
           .unswept_row = cell.text_if("unswept_row"),
-          .why = cell.text_if("why")};
+          .why = cell.text_if("why"),
+          .images = cell.texts("images")};
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 
 namespace nomp::detail {
 
-inline constexpr int kResultsFormat = 1;
+inline constexpr int kResultsFormat = 2;
 
 std::string to_text(const Study& study);
 std::string to_text(const Record& record);

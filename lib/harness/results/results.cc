@@ -70,16 +70,27 @@ std::string first_difference(const Settings& record, const Settings& cell) {
   return "";
 }
 
+bool has_images_of(const Cell& cell, const Record& record) {
+  const auto is_listed = [&](bool with_test) {
+    return std::ranges::count(cell.images, digest_of_images(record.data.under("fingerprint."), with_test)) > 0;
+  };
+  return cell.images.empty() || is_listed(true) || is_listed(false);
+}
+
 CellResult match(const Cell& cell, const fs::path& own_path, const std::vector<Stored>& records) {
   const Settings wanted = in_todays_terms(cell.settings);
-  const auto fits = [&](const Stored& stored) { return stored.flaw.empty() && stored.resolved == wanted; };
+  const auto fits = [&](const Stored& stored) {
+    return stored.flaw.empty() && stored.resolved == wanted && has_images_of(cell, *stored.record);
+  };
   const auto own = std::ranges::find(records, own_path, &Stored::path);
   // A relabelled cell keeps its record.
   const auto found = own != records.end() && fits(*own) ? own : std::ranges::find_if(records, fits);
   if (found != records.end()) return {.record = found->record};
   if (!cell.obstacle.empty()) return {.why_not_run = cell.obstacle};
   if (own == records.end()) return {.why_not_run = "never run"};
-  return {.why_not_run = own->flaw.empty() ? "stale: " + first_difference(own->resolved, wanted) : own->flaw};
+  if (!own->flaw.empty()) return {.why_not_run = own->flaw};
+  if (own->resolved == wanted) return {.why_not_run = "stale: it ran on other images than the last run found"};
+  return {.why_not_run = "stale: " + first_difference(own->resolved, wanted)};
 }
 
 }  // namespace
@@ -116,6 +127,28 @@ std::optional<Record> last_record(const fs::path& folder, const Cell& cell) {
     return read_record(record_path(folder, cell.row, cell.column));
   } catch (const InputError&) {
     return std::nullopt;
+  }
+}
+
+std::string digest_of_images(const Settings& fingerprints, bool with_test) {
+  constexpr size_t kDigits = 12;
+  Settings used = Settings().copy(fingerprints, {"train", "unlabeled"});
+  if (with_test) used.copy(fingerprints, {"test"});
+  return sha256_hex(used.to_toml()).substr(0, kDigits);
+}
+
+void recall_images(const fs::path& folder, Study& study) {
+  Study stored;
+  try {
+    stored = read_study(folder / "study.toml");
+  } catch (const Error&) {
+    // The folder is new, or its study is damaged and about to be replaced.
+    return;
+  }
+  for (Cell& cell : study.cells) {
+    if (!cell.images.empty()) continue;
+    const auto same = std::ranges::find(stored.cells, cell.settings, &Cell::settings);
+    if (same != stored.cells.end()) cell.images = same->images;
   }
 }
 

@@ -12,7 +12,7 @@
 namespace nomp::detail {
 
 struct CellResult {
-  /// Only a record that still matches the cell's settings and this build's algorithms.
+  /// Only a record that still matches the cell's settings and images, and this build's algorithms.
   std::optional<Record> record{};
   /// Otherwise why there is none: "never run", "stale: …" or the cell's obstacle.
   std::string why_not_run{};
@@ -35,6 +35,11 @@ Results match_records(const fs::path& folder, Study study);
 
 /// The last record of the cell with these labels, whether or not it is stale.
 std::optional<Record> last_record(const fs::path& folder, const Cell& cell);
+
+/// For Cell::images, from the fingerprints of the splits. The test images count only for a cell that scores them.
+std::string digest_of_images(const Settings& fingerprints, bool with_test);
+/// Gives the cells whose images are missing those that the study in `folder` knew for the same settings.
+void recall_images(const fs::path& folder, Study& study);
 
 void store_study(const fs::path& folder, const Study& study);
 /// Replaces the record of the cell with these labels. `atoms` are the bytes of the file that the record names.

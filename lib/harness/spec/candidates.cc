@@ -41,6 +41,8 @@ toml::table parse_list(const std::string& key, const std::string& list) {
 
 }  // namespace
 
+std::string without_choose(const std::string& key) { return key.substr(key.starts_with(kChoose) ? kChoose.size() : 0); }
+
 std::string list_candidates(const std::string& key, const toml::node& list) {
   std::vector<std::string> literals;
   std::ranges::transform(values_of(key, list), std::back_inserter(literals), to_literal);

@@ -9,6 +9,9 @@ namespace nomp::detail {
 inline constexpr std::string_view kChoose = "choose.";
 inline constexpr size_t kMostCandidates = 100;
 
+/// The setting that `choose.KEY` lists candidates for. Any other key is returned as it is.
+std::string without_choose(const std::string& key);
+
 /// The text for `choose.KEY`. Refuses a key that would change the question, and a value that the setting cannot have.
 std::string list_candidates(const std::string& key, const toml::node& list);
 std::string list_candidates(const std::string& key, const std::string& list);

@@ -32,4 +32,11 @@ CellOutcome Experiment::read(std::span<const Entry> entries, const DataFacts& /*
   return {measurements.get(chosen_measure().name), measurements.all()};
 }
 
+bool is_encoder_option(const std::string& key, const LayerRecipe& layer, size_t number) {
+  Chosen<EncoderMethod> encoder = layer.encoder;
+  Fields visit = Fields::writing();
+  visit.under(layer_prefix(number - 1), [&] { encoder->fields(visit); });
+  return visit.resolved().has(key);
+}
+
 }  // namespace nomp::detail

@@ -7,6 +7,8 @@
 
 namespace nomp::detail {
 
+struct LayerRecipe;
+
 struct Measure {
   std::string name;
   Quantity quantity;
@@ -33,6 +35,9 @@ class Experiment : public Method {
 
   /// Declares the measure, the seed and the data.
   void fields(Fields& visit) override;
+
+  /// Whether the cell's value is the same whatever this setting is, although `fields` declares it.
+  virtual bool ignores(const std::string& /*key*/) const { return false; }
 
   /// Throws OptionError, before any work, for options that do not fit each other or the data.
   virtual void require_feasible(const DataFacts& facts) const = 0;
@@ -61,5 +66,9 @@ class Experiment : public Method {
   std::vector<Measure> measures_;
   size_t measure_ = 0;
 };
+
+/// Whether `key` is an option of the encoder of this layer, which has that `number`. The next layer reads correlations
+/// with the atoms, so those options count only where the layer's own codes do.
+bool is_encoder_option(const std::string& key, const LayerRecipe& layer, size_t number);
 
 }  // namespace nomp::detail

@@ -15,18 +15,6 @@ namespace {
 
 constexpr std::string_view kAnyLayer = "layer.N.";
 
-/// The number in `layer.2.patch`, or 0 for a key of any other form.
-size_t layer_number(std::string_view key) {
-  for (size_t layer = 0; layer < kMostLayers; ++layer) {
-    if (key.starts_with(layer_prefix(layer))) return layer + 1;
-  }
-  return 0;
-}
-
-std::string for_layer(const std::string& key, size_t number) {
-  return key.starts_with(kAnyLayer) ? layer_prefix(number - 1) + key.substr(kAnyLayer.size()) : key;
-}
-
 std::string_view last_part(std::string_view key) { return key.substr(key.rfind('.') + 1); }
 
 [[noreturn]] void refuse_key(const std::string& key, std::vector<std::string> candidates) {
@@ -85,7 +73,26 @@ Resolved resolve_plain(const Settings& given) {
   return {std::move(experiment), visit.resolved()};
 }
 
+const Declaration* declaration_of(const std::string& key) {
+  const size_t number = std::max<size_t>(layer_number(key), 1);
+  for (const Declaration& declaration : declarations()) {
+    if (for_layer(declaration.key, number) == key) return &declaration;
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+size_t layer_number(std::string_view key) {
+  for (size_t layer = 0; layer < kMostLayers; ++layer) {
+    if (key.starts_with(layer_prefix(layer))) return layer + 1;
+  }
+  return 0;
+}
+
+std::string for_layer(const std::string& key, size_t number) {
+  return key.starts_with(kAnyLayer) ? layer_prefix(number - 1) + key.substr(kAnyLayer.size()) : key;
+}
 
 const std::vector<Declaration>& declarations() {
   static const std::vector<Declaration> kAll = [] {
@@ -97,12 +104,12 @@ const std::vector<Declaration>& declarations() {
   return kAll;
 }
 
+bool is_declared(const std::string& key) { return declaration_of(key) != nullptr; }
+
 const Declaration& find_declaration(const std::string& key, const std::vector<std::string>& other_keys) {
-  const size_t number = layer_number(key);
-  for (const Declaration& declaration : declarations()) {
-    if (for_layer(declaration.key, std::max<size_t>(number, 1)) == key) return declaration;
-  }
-  refuse_key(key, other_keys);
+  const Declaration* found = declaration_of(key);
+  if (found == nullptr) refuse_key(key, other_keys);
+  return *found;
 }
 
 Value check_value(const std::string& key, const std::optional<Value>& value, const std::string& written) {
@@ -126,6 +133,25 @@ Resolved resolve(const Settings& given) {
     all.settings.copy(given, {std::string(kChoose) + key});
   }
   return all;
+}
+
+Effect effect_of(const std::string& key, const Settings& given) {
+  const std::string setting = without_choose(key);
+  Effect effect = Effect::kNone;
+  try {
+    for (const Settings& candidate : candidates_of(given)) {
+      const auto [experiment, settings] = resolve_plain(with_candidate(given, candidate));
+      // A kind with one measure has no such option, but that one may be named.
+      const bool names_measure =
+          key == "measure" && given.has(key) && given.text(key) == experiment->chosen_measure().name;
+      if (!settings.has(setting) && !names_measure) continue;
+      if (!experiment->ignores(setting)) return Effect::kApplied;
+      effect = Effect::kRecorded;
+    }
+  } catch (const InputError&) {
+    return Effect::kNone;
+  }
+  return effect;
 }
 
 }  // namespace nomp::detail

@@ -72,8 +72,9 @@ std::string describe_settings() {
       "# Settings\n\n"
       "What `nomp settings` prints. Any of these may stand in a [spec](specs.md), a column, a row, `[quick]`, `--set` "
       "or\n"
-      "`--sweep`. A setting that does not apply to a cell is ignored there, and changes no cache key. Above layer 1, "
-      "where\n"
+      "`--sweep`. A setting that does not apply to a cell is ignored there, and changes no cache key. One that applies "
+      "to no\n"
+      "cell is [refused](specs.md#settings-that-apply-to-no-cell). Above layer 1, where\n"
       "signals have unit length, an encoder's default penalty is at most 0.2, and a learner's is a fifth. A layer's\n"
       "`dictionary` may also be [an .npy file](python.md#your-own-method).\n";
   for (const auto& [table, lines] : tables) {

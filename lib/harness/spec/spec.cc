@@ -9,6 +9,7 @@
 #include "harness/io/toml_file.h"
 #include "harness/pipeline/own_methods.h"
 #include "harness/spec/candidates.h"
+#include "harness/spec/mistakes.h"
 #include "harness/spec/schema.h"
 #include "harness/spec/sweep.h"
 #include "nomp/base/check.h"
@@ -113,28 +114,32 @@ void set_written(Given& given, const std::string& key, const std::optional<Value
   given.set(key, std::move(value), place);
 }
 
+void read_setting(const std::string& key, const toml::node& node, const Keys& own, Given& given) {
+  if (key.starts_with(kChoose)) {
+    given.set(key, list_candidates(key, node), place_of(node));
+  } else if (!node.is_table()) {
+    find_declaration(key, own);
+    if (key == "data.path" && given.values.has("data.name")) refuse("give data.name or data.path, not both");
+    set_written(given, key, to_value(node), written_form(node), place_of(node),
+                fs::path(*node.source().path).parent_path());
+  } else if (key.starts_with("layer.")) {
+    find_declaration(key + ".patch");
+    given.set(key + "." + std::string(kBareLayer), true, place_of(node));
+  } else if (std::ranges::none_of(declarations(),
+                                  [&](const Declaration& known) { return known.key.starts_with(key + "."); })) {
+    check_value(key, std::nullopt, written_form(node));
+  }
+}
+
 /// All that `table` holds but for its `own` keys.
-Given settings_of(const toml::table& table, const Keys& own) {
+Given settings_of(const toml::table& table, const Keys& own, Mistakes& mistakes) {
   Given given;
   // Within a table they win over plain values, whose order TOML does not keep.
   Given candidates;
   for_each_leaf(table, [&](const std::string& key, const toml::node& node) {
     if (std::ranges::count(own, key.substr(0, key.find('.'))) > 0) return;
-    at(place_of(node), [&] {
-      if (key.starts_with(kChoose)) {
-        candidates.set(key, list_candidates(key, node), place_of(node));
-      } else if (!node.is_table()) {
-        find_declaration(key, own);
-        if (key == "data.path" && given.values.has("data.name")) refuse("give data.name or data.path, not both");
-        set_written(given, key, to_value(node), written_form(node), place_of(node),
-                    fs::path(*node.source().path).parent_path());
-      } else if (key.starts_with("layer.")) {
-        find_declaration(key + ".patch");
-        given.set(key + "." + std::string(kBareLayer), true, place_of(node));
-      } else if (std::ranges::none_of(declarations(),
-                                      [&](const Declaration& known) { return known.key.starts_with(key + "."); })) {
-        check_value(key, std::nullopt, written_form(node));
-      }
+    mistakes.attempt([&] {
+      at(place_of(node), [&] { read_setting(key, node, own, key.starts_with(kChoose) ? candidates : given); });
     });
   });
   return given.merge(candidates);
@@ -147,12 +152,12 @@ std::string label_of(const toml::table& table, std::string_view what, std::set<s
   return label;
 }
 
-std::vector<SpecColumn> columns_of(const toml::table& table) {
+std::vector<SpecColumn> columns_of(const toml::table& table, Mistakes& mistakes) {
   std::vector<SpecColumn> columns;
   std::set<std::string> taken;
   for (const toml::table* column : tables_of(table, "column")) {
-    Given settings = settings_of(*column, {"label"});
-    columns.push_back({label_of(*column, "column", taken), std::move(settings)});
+    columns.push_back({"", settings_of(*column, {"label"}, mistakes)});
+    mistakes.attempt([&] { columns.back().label = label_of(*column, "column", taken); });
   }
   return columns;
 }
@@ -186,8 +191,7 @@ void read_row_numbers(const toml::table& table, const Spec& spec, SpecRow& row) 
   if (!table.contains("paper")) return;
   row.paper = by_column(table, "paper", spec.columns);
   for (const SpecColumn& column : spec.columns) {
-    if (row.paper.contains(column.label))
-      row.as_written[column.label] = Given(spec.settings).merge(column.settings).merge(row.settings);
+    if (row.paper.contains(column.label)) row.as_written[column.label] = spec.cell(row, column);
   }
 }
 
@@ -220,46 +224,57 @@ Given inherited_by(const toml::table& row, const std::vector<SpecRow>& above) {
   return std::ranges::find(above, label, &SpecRow::label)->settings;
 }
 
-void read_rows(const toml::table& table, Spec& spec) {
+void read_rows(const toml::table& table, Spec& spec, Mistakes& mistakes) {
   if (table.contains("row")) spec.rows.clear();
   std::set<std::string> taken;
   for (const toml::table* written : tables_of(table, "row")) {
-    SpecRow row{.settings = inherited_by(*written, spec.rows),
-                .quoted = text_of(*written, "quoted"),
-                .why = text_of(*written, "why")};
+    SpecRow row;
+    mistakes.attempt([&] { row.settings = inherited_by(*written, spec.rows); });
     row.settings.merge(settings_of(
-        *written, {"label", "extends", "paper", "paper_spread", "quoted", "why", "expect", "expect_classes"}));
-    row.label = label_of(*written, "row", taken);
-    read_row_numbers(*written, spec, row);
-    if (!row.quoted.empty() && row.paper.empty())
-      refuse("{}: a quoted row needs its numbers, as `paper`", place_of(*written));
+        *written, {"label", "extends", "paper", "paper_spread", "quoted", "why", "expect", "expect_classes"},
+        mistakes));
+    mistakes.attempt([&] { row.label = label_of(*written, "row", taken); });
+    mistakes.attempt([&] { row.why = text_of(*written, "why"); });
+    mistakes.attempt([&] {
+      row.quoted = text_of(*written, "quoted");
+      read_row_numbers(*written, spec, row);
+      if (!row.quoted.empty() && row.paper.empty())
+        refuse("{}: a quoted row needs its numbers, as `paper`", place_of(*written));
+    });
     spec.rows.push_back(std::move(row));
   }
   if (spec.rows.empty()) spec.rows.emplace_back();
   for (const char* key : {"paper", "paper_spread", "expect", "expect_classes"}) {
     if (!table.contains(key)) continue;
-    if (!spec.rows.front().label.empty()) refuse("{}: {} belongs in a [[row]]", place_of(*table.get(key)), key);
-    read_row_numbers(table, spec, spec.rows.front());
+    mistakes.attempt([&] {
+      if (!spec.rows.front().label.empty()) refuse("{}: {} belongs in a [[row]]", place_of(*table.get(key)), key);
+      read_row_numbers(table, spec, spec.rows.front());
+    });
   }
 }
 
+Sweep sweep_of(const std::string& key, const toml::node& node) {
+  const std::string place = place_of(node);
+  at(place, [&] { find_declaration(key); });
+  if (!node.is_array() || node.as_array()->empty())
+    refuse("{}: {} is {}, but in [sweep] it must be a list of values", place, key, written_form(node));
+  require_few_cells(node.as_array()->size(), place);
+  Sweep sweep{key, {}};
+  for (const toml::node& element : *node.as_array()) {
+    const auto written = to_value(element);
+    const Value value = names_attachment(key, written)
+                            ? *written
+                            : at(place, [&] { return check_value(key, written, written_form(element)); });
+    add_value(sweep, to_display(value), place, fs::path(*node.source().path).parent_path());
+  }
+  return sweep;
+}
+
 /// In the order that they are written, which toml++ does not keep.
-std::vector<Sweep> sweeps_of(const toml::table& table) {
+std::vector<Sweep> sweeps_of(const toml::table& table, Mistakes& mistakes) {
   std::map<toml::source_position, Sweep> by_position;
   for_each_leaf(table, [&](const std::string& key, const toml::node& node) {
-    const std::string place = place_of(node);
-    at(place, [&] { find_declaration(key); });
-    if (!node.is_array() || node.as_array()->empty())
-      refuse("{}: {} is {}, but in [sweep] it must be a list of values", place, key, written_form(node));
-    require_few_cells(node.as_array()->size(), place);
-    Sweep& sweep = by_position[node.source().begin] = {key, {}};
-    for (const toml::node& element : *node.as_array()) {
-      const auto written = to_value(element);
-      const Value value = names_attachment(key, written)
-                              ? *written
-                              : at(place, [&] { return check_value(key, written, written_form(element)); });
-      add_value(sweep, to_display(value), place, fs::path(*node.source().path).parent_path());
-    }
+    mistakes.attempt([&] { by_position.emplace(node.source().begin, sweep_of(key, node)); });
   });
   std::vector<Sweep> sweeps;
   sweeps.reserve(by_position.size());
@@ -267,22 +282,24 @@ std::vector<Sweep> sweeps_of(const toml::table& table) {
   return sweeps;
 }
 
-void read_sweeps(const toml::table& table, Spec& spec) {
+void read_sweeps(const toml::table& table, Spec& spec, Mistakes& mistakes) {
   if (const toml::node* node = table.get("sweep")) {
     if (!node->is_table()) refuse("{}: sweep must be a table: [sweep]", place_of(*node));
-    spec.sweeps = sweeps_of(*node->as_table());
+    spec.sweeps = sweeps_of(*node->as_table(), mistakes);
   }
   for (const Sweep& sweep : spec.sweeps) {
     const auto require_unset = [&](const Given& given) {
       for (const std::string& key : {sweep.key, std::string(kChoose) + sweep.key}) {
-        if (given.values.has(key))
-          refuse("{}: {} is set here, but [sweep] would override it in every cell", given.places.at(key), key);
+        if (!given.values.has(key)) continue;
+        mistakes.add(
+            fmt::format("{}: {} is set here, but [sweep] would override it in every cell", given.places.at(key), key));
       }
     };
     for (const SpecColumn& column : spec.columns) require_unset(column.settings);
     for (const SpecRow& row : spec.rows) {
       require_unset(row.settings);
-      if (!row.expect.empty()) refuse("{}: `expect` pins one row, but [sweep] makes several of it", spec.path.string());
+      if (!row.expect.empty())
+        mistakes.add(spec.path.string() + ": `expect` pins one row, but [sweep] makes several of it");
     }
   }
   require_few_cells(spec.rows.size() * points_of(spec.sweeps, spec.path).size(), spec.path);
@@ -320,7 +337,7 @@ Claim claim_of(const toml::table& table, const Keys& rows, const Keys& columns) 
   return claim;
 }
 
-void read_claims(const toml::table& table, Spec& spec) {
+void read_claims(const toml::table& table, Spec& spec, Mistakes& mistakes) {
   Keys rows = labels_of(spec.rows);
   // A claim may name a row for all points of a sweep, or at one of them.
   if (!spec.sweeps.empty())
@@ -336,21 +353,23 @@ void read_claims(const toml::table& table, Spec& spec) {
     std::erase_if(claim.only,
                   [&](const std::string& label) { return !all_among({label}, claim.compares_rows ? columns : rows); });
   }
-  for (const toml::table* claim : tables_of(table, "claim")) spec.claims.push_back(claim_of(*claim, rows, columns));
+  for (const toml::table* claim : tables_of(table, "claim"))
+    mistakes.attempt([&] { spec.claims.push_back(claim_of(*claim, rows, columns)); });
 }
 
-void read_quick(const toml::table& table, Spec& spec) {
+void read_quick(const toml::table& table, Spec& spec, Mistakes& mistakes) {
   if (table.contains("column")) spec.quick_columns.clear();
   const toml::node* quick = table.get("quick");
   if (quick == nullptr) return;
   if (!quick->is_table()) refuse("{}: quick must be a table: [quick]", place_of(*quick));
   spec.has_quick = true;
-  spec.quick.merge(settings_of(*quick->as_table(), {"column"}));
-  if (quick->as_table()->contains("column")) spec.quick_columns = columns_of(*quick->as_table());
+  spec.quick.merge(settings_of(*quick->as_table(), {"column"}, mistakes));
+  if (quick->as_table()->contains("column")) spec.quick_columns = columns_of(*quick->as_table(), mistakes);
 }
 
-/// `children` are the files that led here.
-Spec read_chain(const fs::path& path, std::vector<fs::path> children) {
+/// `children` are the files that led here. A mistake that leaves the table's shape unknown is thrown, because reading
+/// on would find false ones.
+Spec read_chain(const fs::path& path, std::vector<fs::path> children, Mistakes& mistakes) {
   const toml::table table = parse_toml_file(path, kMostSpecBytes);
   children.push_back(path);
   Spec spec;
@@ -364,22 +383,25 @@ Spec read_chain(const fs::path& path, std::vector<fs::path> children) {
     }
     if (children.size() > kMostExtends)
       refuse("{}: extends is more than {} files deep", place_of(*extends), kMostExtends);
-    spec = read_chain(parent, children);
+    const auto extended = std::make_shared<const Spec>(read_chain(parent, children, mistakes));
+    spec = *extended;
+    spec.parent = extended;
   }
   spec.path = path;
-  spec.title = text_of(table, "title", spec.title);
-  spec.note = text_of(table, "note", spec.note);
+  mistakes.attempt([&] { spec.title = text_of(table, "title", spec.title); });
+  mistakes.attempt([&] { spec.note = text_of(table, "note", spec.note); });
   spec.order = table["order"].value<double>();
   if (table.contains("order") && !std::isfinite(spec.order.value_or(NAN)))
-    refuse("{}: order must be a number", place_of(*table.get("order")));
-  spec.settings.merge(settings_of(table, {"title", "note", "order", "extends", "row", "column", "claim", "sweep",
-                                          "quick", "paper", "paper_spread", "expect", "expect_classes"}));
-  if (table.contains("column")) spec.columns = columns_of(table);
+    mistakes.add(place_of(*table.get("order")) + ": order must be a number");
+  const Keys own{"title", "note",  "order", "extends",      "row",    "column",        "claim",
+                 "sweep", "quick", "paper", "paper_spread", "expect", "expect_classes"};
+  spec.settings.merge(settings_of(table, own, mistakes));
+  if (table.contains("column")) spec.columns = columns_of(table, mistakes);
   if (spec.columns.empty()) spec.columns.emplace_back();
-  read_rows(table, spec);
-  read_sweeps(table, spec);
-  read_claims(table, spec);
-  read_quick(table, spec);
+  read_rows(table, spec, mistakes);
+  read_sweeps(table, spec, mistakes);
+  mistakes.attempt([&] { read_claims(table, spec, mistakes); });
+  mistakes.attempt([&] { read_quick(table, spec, mistakes); });
   return spec;
 }
 
@@ -426,7 +448,13 @@ std::string shareable(const std::string& key, const std::string& value) {
   return path.is_absolute() ? shareable_path(path) : readable_name(value);
 }
 
-Spec read_spec(const fs::path& path) { return read_chain(path, {}); }
+Spec read_spec(const fs::path& path) {
+  Mistakes mistakes;
+  Spec spec;
+  mistakes.attempt([&] { spec = read_chain(path, {}, mistakes); });
+  mistakes.refuse_if_any();
+  return spec;
+}
 
 Given parse_setting(const std::string& key, const std::string& value, const std::string& place,
                     const fs::path& folder) {

@@ -63,6 +63,8 @@ struct Sweep {
 
 struct Spec {
   fs::path path{};
+  /// The spec that it extends, as that is by itself.
+  std::shared_ptr<const Spec> parent{};
   std::string title{};
   std::string note{};
   std::optional<double> order{};
@@ -75,11 +77,20 @@ struct Spec {
   Given quick{};
   /// Replace `columns` under --quick, unless there are none.
   std::vector<SpecColumn> quick_columns{};
+
+  const std::vector<SpecColumn>& columns_under(bool is_quick) const {
+    return is_quick && !quick_columns.empty() ? quick_columns : columns;
+  }
+  /// What the file gives a cell, at one point of its sweeps.
+  Given cell(const SpecRow& row, const SpecColumn& column, const Given& point = {}) const {
+    return Given(settings).merge(column.settings).merge(row.settings).merge(point);
+  }
 };
 
 /// What results may show of a value from the command line: of an absolute path, only the last name.
 std::string shareable(const std::string& key, const std::string& value);
 
+/// Refuses it with all the mistakes that reading finds.
 Spec read_spec(const fs::path& path);
 
 /// TOML, or else text without its quotes. Nothing for a type that no setting has.

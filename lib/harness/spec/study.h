@@ -54,6 +54,9 @@ struct Cell {
   std::string unswept_row{};
   /// The likely cause, should it miss the paper's value.
   std::string why{};
+  /// On a published set: digests of the images that the last run found, of which a record must have one. There are
+  /// several if its candidates read other images, and none if they are unknown.
+  std::vector<std::string> images{};
 };
 
 struct Claim {

@@ -62,18 +62,32 @@ std::string shareable_assignment(const std::string& text, bool is_sweep) {
 struct Variations {
   /// [quick] and --set.
   Given fixed{};
+  /// As in Table.
+  Given typed{};
   /// Of the spec's own sweeps, and of those that --sweep adds.
   std::vector<SweepPoint> own{};
   std::vector<SweepPoint> added{};
   bool departs_from_spec = false;
 };
 
-Variations variations_of(const Spec& spec, const Overrides& overrides) {
+Sweep parse_sweep(const std::string& text, const fs::path& spec) {
+  const auto [key, list] = split_assignment("--sweep", text);
+  const std::vector<std::string> values = split_values(list);
+  require_few_cells(values.size(), spec);
+  Sweep sweep{key, {}};
+  for (const std::string& value : values) add_value(sweep, value, "--sweep " + text);
+  return sweep;
+}
+
+Variations variations_of(const Spec& spec, const Overrides& overrides, Mistakes& mistakes) {
   Variations variations{.fixed = overrides.quick ? spec.quick : Given(), .departs_from_spec = overrides.quick};
   for (const std::string& text : overrides.sets) {
-    const auto [key, value] = split_assignment("--set", text);
-    variations.fixed.merge(parse_setting(key, value, "--set " + text));
+    mistakes.attempt([&] {
+      const auto [key, value] = split_assignment("--set", text);
+      variations.typed.merge(parse_setting(key, value, "--set " + text));
+    });
   }
+  variations.fixed.merge(variations.typed);
   std::vector<Sweep> own = spec.sweeps;
   for (Sweep& sweep : own) {
     if (!variations.fixed.values.has(sweep.key)) continue;
@@ -84,15 +98,15 @@ Variations variations_of(const Spec& spec, const Overrides& overrides) {
   std::vector<Sweep> added;
   std::set<std::string> swept;
   for (const std::string& text : overrides.sweeps) {
-    const auto [key, list] = split_assignment("--sweep", text);
-    if (!swept.insert(key).second) refuse("--sweep {}: {} is swept twice: list all its values in one", text, key);
-    const std::vector<std::string> values = split_values(list);
-    require_few_cells(values.size(), spec.path);
-    Sweep sweep{key, {}};
-    for (const std::string& value : values) add_value(sweep, value, "--sweep " + text);
-    const auto replaced = std::ranges::find(own, key, &Sweep::key);
-    variations.departs_from_spec |= replaced != own.end();
-    (replaced == own.end() ? added.emplace_back() : *replaced) = std::move(sweep);
+    mistakes.attempt([&] {
+      Sweep sweep = parse_sweep(text, spec.path);
+      if (!swept.insert(sweep.key).second)
+        refuse("--sweep {}: {} is swept twice: list all its values in one", text, sweep.key);
+      variations.typed.merge(sweep.values.front().setting);
+      const auto replaced = std::ranges::find(own, sweep.key, &Sweep::key);
+      variations.departs_from_spec |= replaced != own.end();
+      (replaced == own.end() ? added.emplace_back() : *replaced) = std::move(sweep);
+    });
   }
   variations.own = points_of(own, spec.path);
   variations.added = points_of(added, spec.path);
@@ -134,7 +148,8 @@ std::vector<std::string> with_axes(std::vector<std::string> keys, const Presenta
   return keys;
 }
 
-/// Relabels the last row without the swept settings that none of its cells has, or drops it if that label is taken.
+/// Relabels the last row without the swept settings that apply to none of its cells, or drops it if that label is
+/// taken.
 void shorten_last_row(Table& table, const SpecRow& row, const SweepPoint& own, const SweepPoint& added,
                       StandIns& stand_ins) {
   Study& study = table.study;
@@ -145,8 +160,9 @@ void shorten_last_row(Table& table, const SpecRow& row, const SweepPoint& own, c
     for (const auto& [key, text] : point->parts) {
       // A heat map needs every tile.
       const bool places_tile = !shown.y.empty() && (key == shown.x || key == shown.y);
-      if (!places_tile && !write_fields(shown).has(key) &&
-          std::ranges::none_of(cells, [&](const Cell& cell) { return cell.settings.has(key); }))
+      if (!places_tile && !write_fields(shown).has(key) && std::ranges::none_of(cells, [&](const Cell& cell) {
+            return cell.settings.has(key) && applies(key, cell.settings);
+          }))
         ignored.push_back(key);
     }
   }
@@ -167,10 +183,10 @@ void shorten_last_row(Table& table, const SpecRow& row, const SweepPoint& own, c
 }
 
 void add_row(Table& table, const SpecRow& row, const std::vector<SpecColumn>& columns, const Variations& variations,
-             const SweepPoint& own, const SweepPoint& added) {
+             const SweepPoint& own, const SweepPoint& added, Mistakes& mistakes) {
   table.study.rows.push_back(row.quoted.empty() ? added.extend(own.extend(row.label)) : row.label);
   for (const SpecColumn& column : columns) {
-    const Given written = Given(table.spec.settings).merge(column.settings).merge(row.settings).merge(own.settings);
+    const Given written = table.spec.cell(row, column, own.settings);
     table.given.push_back(Given(written).merge(variations.fixed).merge(own.settings).merge(added.settings));
     const Settings& given = table.given.back().values;
     Cell& cell = table.study.cells.emplace_back();
@@ -183,8 +199,8 @@ void add_row(Table& table, const SpecRow& row, const std::vector<SpecColumn>& co
     cell.paper_spread = lookup(row.paper_spread, column.label);
     cell.expect = lookup(row.expect, column.label);
     cell.expect_classes = lookup(row.expect_classes, column.label);
-    table.check_cell(table.given.size() - 1, [&] { resolve_cell(given, cell); });
-    if (!cell.quoted.empty()) continue;
+    const bool is_resolved = table.check_cell(table.given.size() - 1, [&] { resolve_cell(given, cell); }, mistakes);
+    if (!is_resolved || !cell.quoted.empty()) continue;
     Given as_meant = cell.paper ? row.as_written.at(column.label) : written;
     // A spec for one's own pictures is meant to be pointed at any folder.
     if (!cell.paper && as_meant.values.has("data.path")) as_meant.values.copy(given, {"data.path"});
@@ -230,17 +246,19 @@ void name_study(Study& study, const Spec& spec, const Overrides& overrides) {
   study.name += fmt::format("-{}-{}", slug(join(shown)), sha256_hex(join(typed)).substr(0, 4));
 }
 
-void add_rows(Spec& spec, const Overrides& overrides) {
+void add_rows(Spec& spec, const Overrides& overrides, Mistakes& mistakes) {
   for (const auto& [label, settings] : overrides.rows) {
     if (spec.rows.front().label.empty()) spec.rows.front().label = spec.path.stem();
     if (trim(label).empty() || std::ranges::count(spec.rows, label, &SpecRow::label) > 0)
       refuse("an added row needs a label of its own, and \"{}\" is none", label);
     SpecRow& row = spec.rows.emplace_back(SpecRow{.label = label});
     for (const std::string& text : settings) {
-      const auto [key, value] = split_assignment(label, text);
-      if (std::ranges::count(spec.sweeps, key, &Sweep::key) > 0)
-        refuse("the row \"{}\" sets {}, but [sweep] would override it in every cell", label, key);
-      row.settings.merge(parse_setting(key, value, fmt::format("the row \"{}\"", label)));
+      mistakes.attempt([&] {
+        const auto [key, value] = split_assignment(label, text);
+        if (std::ranges::count(spec.sweeps, key, &Sweep::key) > 0)
+          refuse("the row \"{}\" sets {}, but [sweep] would override it in every cell", label, key);
+        row.settings.merge(parse_setting(key, value, fmt::format("the row \"{}\"", label)));
+      });
     }
   }
 }
@@ -248,27 +266,39 @@ void add_rows(Spec& spec, const Overrides& overrides) {
 }  // namespace
 
 void Table::check_cell(size_t cell, const std::function<void()>& check) const {
+  Mistakes mistakes;
+  check_cell(cell, check, mistakes);
+  mistakes.refuse_if_any();
+}
+
+bool Table::check_cell(size_t cell, const std::function<void()>& check, Mistakes& mistakes) const {
   try {
     check();
+    return true;
   } catch (const InputError& error) {
     const auto* of_option = dynamic_cast<const OptionError*>(&error);
     const auto& places = given[cell].places;
     const std::string key = of_option == nullptr ? "" : of_option->key();
     const std::string listed = std::string(kChoose) + key;
-    const auto place = places.find(given[cell].values.has(listed) ? listed : key);
+    const auto found = places.find(given[cell].values.has(listed) ? listed : key);
+    const std::string place = found == places.end() ? spec.path.string() : found->second;
     const Cell& labels = study.cells[cell];
-    refuse("{}: {}{}", place == places.end() ? spec.path.string() : place->second,
-           labels.row.empty() && labels.column.empty() ? "" : fmt::format("for {}, ", name_of(labels)), error.what());
+    const std::string which =
+        labels.row.empty() && labels.column.empty() ? "" : fmt::format("for {}, ", name_of(labels));
+    mistakes.add(fmt::format("{}: {}{}", place, which, error.what()), place + error.what());
+    return false;
   }
 }
 
 Table tabulate(Spec spec, const Overrides& overrides) {
   if (overrides.quick && !spec.has_quick) refuse("{} has no [quick] table for --quick to apply", spec.path.string());
-  add_rows(spec, overrides);
-  Table table{std::move(spec), {}, {}};
-  const Variations variations = variations_of(table.spec, overrides);
-  const auto& columns =
-      overrides.quick && !table.spec.quick_columns.empty() ? table.spec.quick_columns : table.spec.columns;
+  Mistakes mistakes;
+  add_rows(spec, overrides, mistakes);
+  const Variations variations = variations_of(spec, overrides, mistakes);
+  mistakes.refuse_if_any();
+  Table table{
+      .spec = std::move(spec), .study = {}, .given = {}, .is_quick = overrides.quick, .typed = variations.typed};
+  const std::vector<SpecColumn>& columns = table.spec.columns_under(overrides.quick);
   require_few_cells(table.spec.rows.size() * variations.own.size() * variations.added.size() * columns.size(),
                     table.spec.path);
 
@@ -282,11 +312,12 @@ Table tabulate(Spec spec, const Overrides& overrides) {
     const size_t most = row.quoted.empty() ? kMostCells : 1;
     for (const SweepPoint& own : variations.own | std::views::take(most)) {
       for (const SweepPoint& added : variations.added | std::views::take(most)) {
-        add_row(table, row, columns, variations, own, added);
+        add_row(table, row, columns, variations, own, added, mistakes);
         if (row.quoted.empty()) shorten_last_row(table, row, own, added, stand_ins);
       }
     }
   }
+  mistakes.refuse_if_any();
   study.claims = with_stand_ins(claims_of(table.spec, variations), stand_ins);
   choose_figure(table);
   return table;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/spec/mistakes.h"
 #include "harness/spec/schema.h"
 #include "harness/spec/spec.h"
 
@@ -28,9 +29,14 @@ struct Table {
   std::vector<Given> given;
   /// Of the overrides' rows, which are run whichever others are selected.
   size_t first_added_cell = SIZE_MAX;
+  bool is_quick = false;
+  /// What --set gave, and the first value of each --sweep.
+  Given typed{};
 
   /// Runs `check`, and puts the file, the line and the cell in front of what it refuses.
   void check_cell(size_t cell, const std::function<void()>& check) const;
+  /// The same, but it adds to `mistakes`, once for all the cells that have the same one. Returns whether all was well.
+  bool check_cell(size_t cell, const std::function<void()>& check, Mistakes& mistakes) const;
 };
 
 /// A cell is the defaults, then the spec, its column, its row, [sweep], [quick], --set and --sweep.
