@@ -138,6 +138,33 @@ TEST_CASE("classifier: LIBLINEAR's two learn the planted classes, with the same 
   }
 }
 
+size_t count_unconverged_fits(const Matrix& values, const Matrix& labels, LiblinearLoss loss, double tolerance,
+                              double c) {
+  const SvmRows rows = svm_rows_of(values);
+  if constexpr (kHasLiblinear) return make_liblinear_solver(rows, loss, tolerance, 1)->fit(labels, c).unconverged;
+  return 0;
+}
+
+TEST_CASE("classifier: LIBLINEAR's fits count as unconverged by their gradient" * doctest::skip(!kHasLiblinear)) {
+  const Matrix values = random_matrix(200, 6, 1, true, 1);
+  Matrix labels = two_problems(values);
+  for (const float positive_weight : {1.0F, 3.0F}) {
+    for (float& label : labels.values()) label *= label > 0 ? positive_weight : 1;
+    CHECK(count_unconverged_fits(values, labels, LiblinearLoss::kLogistic, 1e-5, 1) == 0);
+    // Rounding keeps Newton's method from this tolerance, and it reports no limit.
+    CHECK(count_unconverged_fits(values, labels, LiblinearLoss::kLogistic, 1e-20, 1) == 2);
+    CHECK(count_unconverged_fits(values, labels, LiblinearLoss::kSquaredHinge, 0, 0.01) == 0);
+    CHECK(count_unconverged_fits(values, labels, LiblinearLoss::kSquaredHinge, 0, 1e6) == 2);
+  }
+
+  // On separable classes it reports reaching its most steps of conjugate gradients, and then goes on to converge.
+  Matrix separable(values.cols(), values.rows());
+  for (size_t row = 0; row < values.rows(); ++row) {
+    for (size_t i = 0; i < values.cols(); ++i) separable(i, row) = values(row, i) > 0.5F ? 1 : -1;
+  }
+  CHECK(count_unconverged_fits(values, separable, LiblinearLoss::kLogistic, 1e-7, 1e6) == 0);
+}
+
 TEST_CASE("classifier: logistic regression gives the frequencies that it saw" * doctest::skip(!kHasLiblinear)) {
   // With the first feature three rows in four are of class 0, and with the second one in four.
   Matrix rows(400, 4);

@@ -6,11 +6,13 @@
 
 #include <linear.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <map>
+#include <numeric>
 
 #include "nomp/base/parallel.h"
 #include "nomp/base/random.h"
@@ -19,9 +21,11 @@ namespace nomp::detail {
 namespace {
 
 thread_local Random shuffler(0, "");
-thread_local bool stopped_short = false;
+thread_local bool dual_reached_limit = false;
 
-void listen(const char* message) { stopped_short = stopped_short || std::strstr(message, "reaching max") != nullptr; }
+void listen(const char* message) {
+  dual_reached_limit |= std::strstr(message, "reaching max number of iter") != nullptr;
+}
 
 class LiblinearSolver final : public Solver {
  public:
@@ -44,16 +48,44 @@ class LiblinearSolver final : public Solver {
     std::atomic<size_t> unconverged = 0;
     parallel_for(labels.rows(), [&](size_t index) {
       shuffler = Random(seed_, "liblinear", index);
-      stopped_short = false;
-      solve(nodes, labels.row(index), c, weights.row(index));
-      unconverged += stopped_short ? 1 : 0;
+      dual_reached_limit = false;
+      const std::vector<double> solved = solve(nodes, labels.row(index), c, weights.cols());
+      std::ranges::transform(solved, weights.row(index).begin(), [](double w) { return static_cast<float>(w); });
+      unconverged += has_converged(labels.row(index), c, solved) ? 0 : 1;
     });
     return {std::move(weights), unconverged};
   }
 
  private:
-  void solve(std::vector<std::vector<feature_node>>& nodes, std::span<const float> labels, double c,
-             std::span<float> weights) const {
+  /// The length of the primal objective's gradient. A label's size is its row's weight.
+  double gradient_length(std::span<const float> labels, double c, const std::vector<double>& weights) const {
+    std::vector<double> gradient = weights;
+    for (size_t index = 0; index < labels.size(); ++index) {
+      if (labels[index] == 0) continue;
+      const SparseRow row = rows_->row(index);
+      double score = 0;
+      for (size_t i = 0; i < row.size(); ++i) score += row.values[i] * weights[row.indices[i]];
+      const double margin = labels[index] > 0 ? score : -score;
+      const double slope = is_logistic_ ? 1 / (1 + std::exp(margin)) : 2 * std::max(0.0, 1 - margin);
+      for (size_t i = 0; i < row.size(); ++i) gradient[row.indices[i]] -= c * labels[index] * slope * row.values[i];
+    }
+    return std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
+  }
+
+  /// By the test that LIBLINEAR's Newton method stops on, since that method can give up without a word. The dual solver
+  /// stops on a gradient that it does not return, but always says when it has not. Its weights are then held to a tenth
+  /// of its tolerance, which is Newton's default.
+  bool has_converged(std::span<const float> labels, double c, const std::vector<double>& weights) const {
+    if (!is_logistic_ && !dual_reached_limit) return true;
+    const auto positive = static_cast<double>(std::ranges::count_if(labels, [](float label) { return label > 0; }));
+    const auto negative = static_cast<double>(std::ranges::count_if(labels, [](float label) { return label < 0; }));
+    const double rarer_share = std::max(std::min(positive, negative), 1.0) / (positive + negative);
+    const double at_zero = gradient_length(labels, c, std::vector<double>(weights.size()));
+    return gradient_length(labels, c, weights) <= (is_logistic_ ? tolerance_ : tolerance_ / 10) * rarer_share * at_zero;
+  }
+
+  std::vector<double> solve(std::vector<std::vector<feature_node>>& nodes, std::span<const float> labels, double c,
+                            size_t features) const {
     std::vector<feature_node*> kept;
     std::vector<double> signs;
     std::map<int, double> weight_of;
@@ -65,7 +97,7 @@ class LiblinearSolver final : public Solver {
     }
     // The rows bring their own constant.
     const problem task{.l = static_cast<int>(kept.size()),
-                       .n = static_cast<int>(weights.size()),
+                       .n = static_cast<int>(features),
                        .y = signs.data(),
                        .x = kept.data(),
                        .bias = -1};
@@ -87,8 +119,10 @@ class LiblinearSolver final : public Solver {
 #endif
     model* trained = train(&task, &settings);
     // Its weights favour whichever label it numbered first.
-    for (size_t i = 0; i < weights.size(); ++i) weights[i] = static_cast<float>(trained->label[0] * trained->w[i]);
+    std::vector<double> weights(features);
+    for (size_t i = 0; i < features; ++i) weights[i] = trained->label[0] * trained->w[i];
     free_and_destroy_model(&trained);
+    return weights;
   }
 
   bool is_logistic_;
