@@ -6,6 +6,7 @@
 #include "harness/kinds/confusion.h"
 #include "harness/kinds/roc_auc.h"
 #include "harness/pipeline/ballot_stage.h"
+#include "harness/spec/schema.h"
 #include "nomp/base/check.h"
 #include "nomp/base/text.h"
 #include "nomp/classify/classifier.h"
@@ -45,6 +46,17 @@ void Classification::require_feasible(const DataFacts& facts) const {
   const std::vector<uint32_t>& scored = split_of(*facts.dataset, protocol.scored_split()).labels();
   require(std::ranges::adjacent_find(scored, std::not_equal_to()) != scored.end(), "measure", "\"auc\"",
           "all {} images are of one class", protocol.scored_split());
+}
+
+bool Classification::ignores(const std::string& key) const {
+  if (key == "data.test_per_class") return !protocol.scores_test_images();
+  const size_t number = layer_number(key);
+  if (number == 0 || std::ranges::count(recipe.seen, number) > 0) return false;
+  if (number > recipe.depth()) return true;
+  LayerRecipe layer = recipe.layers[number - 1];
+  Fields readout = Fields::writing();
+  readout.under(layer_prefix(number - 1), [&] { layer.readout_fields(readout); });
+  return readout.resolved().has(key) || is_encoder_option(key, layer, number);
 }
 
 StackPlan Classification::plan_stack(Graph& graph, const DataFacts& facts, size_t member) const {

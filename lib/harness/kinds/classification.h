@@ -1,10 +1,8 @@
 #pragma once
 
-#include <algorithm>
-
 #include "harness/pipeline/classifier_plan.h"
 #include "harness/pipeline/ready_made.h"
-#include "harness/spec/schema.h"
+#include "harness/spec/experiment.h"
 
 namespace nomp::detail {
 
@@ -14,16 +12,7 @@ class Classification final : public Experiment {
 
   void fields(Fields& visit) override;
   void require_feasible(const DataFacts& facts) const override;
-  bool ignores(const std::string& key) const override {
-    if (key == "data.test_per_class") return !protocol.scores_test_images();
-    const size_t number = layer_number(key);
-    if (number == 0 || std::ranges::count(recipe.seen, number) > 0) return false;
-    if (number > recipe.depth()) return true;
-    LayerRecipe layer = recipe.layers[number - 1];
-    Fields readout = Fields::writing();
-    readout.under(layer_prefix(number - 1), [&] { layer.readout_fields(readout); });
-    return readout.resolved().has(key) || is_encoder_option(key, layer, number);
-  }
+  bool ignores(const std::string& key) const override;
 
   /// The goal has the classifiers of each member of the vote in turn.
   Goal plan(Graph& graph, const DataFacts& facts) const override;
