@@ -28,6 +28,16 @@ struct Crossed {
 
 Settings fixed(double gamma, double c) { return Settings().set("gamma", std::vector{gamma}).set("c", std::vector{c}); }
 
+TEST_CASE("kernel ridge: fixed at what a search chose, it gives the same weights in one fit") {
+  const Crossed data(120, 4, 1);
+  const auto recipe = read_fields<ClassifierRecipe>(Settings().set("method", "kernel-ridge").set("centres", 50));
+  const TrainedClassifier searched = train_classifier(data.training, recipe);
+  CHECK(searched.trials.size() == 9);
+  const TrainedClassifier again = train_classifier(data.training, recipe.fixed_at(searched.c, searched.kernel->gamma));
+  CHECK(again.trials.empty());
+  CHECK(again.weights == searched.weights);
+}
+
 TEST_CASE("kernel ridge: over several tiles, each residual is the ridge times its coefficient") {
   const Crossed data((2 * kTile) + 5, kTile + 3, 1);
   const TrainedClassifier classifier = data.train(fixed(2, 5));

@@ -44,7 +44,9 @@ void aim(ClassifierTask& task, const Training& training, const Protocol& protoco
 Estimate estimate_classifier(const ClassifierTask& task, const DataOutline& data, double features, double row_nonzeros,
                              bool for_weights) {
   const Training& training = task.training;
-  const ClassifierMethod& method = *training.classifier.method;
+  // The weights take one fit, whose cost is the same for any C and γ.
+  const ClassifierRecipe recipe = for_weights ? training.classifier.fixed_at(1, 1) : training.classifier;
+  const ClassifierMethod& method = *recipe.method;
   row_nonzeros = method.shape.has_dense_codes ? features : SvmRows::entries_per_row(row_nonzeros, features);
 
   const size_t variants = for_weights ? 1 : training.choices().size();
@@ -54,8 +56,8 @@ Estimate estimate_classifier(const ClassifierTask& task, const DataOutline& data
   // A fit of all rows for a validation set costs about as much as two without a fifth.
   const auto folds = static_cast<double>(
       task.protocol.uses_validation(data) ? 2 : folds_to_hold_out(task.protocol.training_images(data)));
-  const TrainingCost cost = method.cost({features, row_nonzeros, classes, static_cast<double>(variants),
-                                         for_weights ? 1 : training.classifier.c.size(), folds, tested});
+  const TrainingCost cost =
+      method.cost({features, row_nonzeros, classes, static_cast<double>(variants), recipe.c.size(), folds, tested});
   // The entry, the model, its file and the check of that file each hold a copy.
   const double saving = for_weights ? 5 * cost.kept_bytes : 0;
   return {.seconds =
@@ -101,7 +103,7 @@ std::vector<Key> add_classifier_stages(const StackPlan& stack, const Training& t
   }
 
   return add_folds(stack.graph(), task, protocol, stack.data().outline,
-                   {.stage = {.inputs = inputs, .source = stack.source()},
+                   {.stage = Stage{.inputs = inputs, .source = stack.source()},
                     .label = stack.label(protocol.is_choosing() ? "validation" : "classifier"),
                     .estimate = estimate_on_stack(stack, task, false)});
 }

@@ -170,7 +170,7 @@ std::string WeightsTask::run(Work& work) const {
   const std::span inputs(work.stage().inputs);
   const Predictions measured = Predictions::from_payload(work.input(inputs.back()).payload);
   ClassifierTask chosen = *this;
-  chosen.training.classifier.c = {measured.c};
+  chosen.training.classifier = training.classifier.fixed_at(measured.c, measured.gamma);
   chosen.training.poolings = training.poolings_with(measured.pooling);
   const auto [classifier, predictions] = train_and_score(chosen, inputs.first(inputs.size() - 1), work);
   if (predictions.scores != measured.scores) {

@@ -18,6 +18,16 @@ void ClassifierRecipe::fields(Fields& visit) {
   is_balanced = weights == Value("balanced");
 }
 
+ClassifierRecipe ClassifierRecipe::fixed_at(double chosen_c, double gamma) const {
+  ClassifierRecipe fixed = *this;
+  fixed.c = {chosen_c};
+  if (gamma == 0) return fixed;
+  const Settings chosen = Settings().set("gamma", std::vector{gamma});
+  Fields visit = Fields::reading(chosen);
+  fixed.method->fields(visit);
+  return fixed;
+}
+
 Matrix TrainedClassifier::score(size_t count, const RowSource& rows) const {
   if (kernel) return kernel->score(count, rows, scaling, weights);
   Matrix all(count, weights.cols());

@@ -46,6 +46,9 @@ struct ClassifierRecipe {
   bool is_balanced = false;
 
   void fields(Fields& visit);
+
+  /// With nothing left to search for. `gamma` is 0 for a method without a kernel.
+  ClassifierRecipe fixed_at(double chosen_c, double gamma) const;
 };
 
 struct TrainingOptions {
