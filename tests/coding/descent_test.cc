@@ -1,6 +1,7 @@
 #include "nomp/coding/penalised/descent.h"
 
 #include "coding/objectives.h"
+#include "coding/spectra.h"
 #include "nomp/base/parallel.h"
 #include "nomp/coding/encoder_method.h"
 #include "support/checks.h"
@@ -67,11 +68,12 @@ TEST_CASE("descent: finite differences find the gradient within the tolerance, o
 }
 
 TEST_CASE("descent: from any start no step raises the objective, and stopping early is counted") {
-  const Matrix atoms = unit_rows(random_matrix(16, 6, 1));
+  // Too many atoms for Newton's method to take over.
+  const Matrix atoms = unit_rows(random_matrix(289, 6, 1));
   const Matrix signals = times(random_matrix(4, 6, 2), 4);
   for (const Named& named : penalties()) {
     INFO(named.name);
-    const Matrix start = times(random_matrix(4, 16, 3), 3);
+    const Matrix start = times(random_matrix(4, 289, 3), 3);
     Matrix before = start;
     for (size_t steps = 1; steps <= 8; ++steps) {
       Matrix codes = start;
@@ -98,6 +100,33 @@ TEST_CASE("descent: the encoders solve their own equations in one dimension") {
   CHECK(largest_difference(log.encode({{3}}).values, std::vector{2}) < 1e-4);
   CHECK(smooth.unconverged() + log.unconverged() == 0);
   CHECK(Coder({{0}}, {.encoder = "log"}).encode({{3}}).values.empty());
+}
+
+TEST_CASE("descent: at the default tolerance the encoders find planted minima among smooth spectra") {
+  const Matrix atoms = smooth_spectra();
+  const Matrix weights = random_matrix(5, 30, 13, true, 0.2);
+  const Matrix signals = mixtures(atoms, weights, 0);
+  for (const char* name : {"smooth-l1", "log"}) {
+    // A penalty this small moves no weight by 0.01.
+    for (const double penalty : {0.0, 1e-10}) {
+      const Coder coder(atoms, {.encoder = name, .penalty = penalty});
+      CHECK(largest_difference(coder.encode(signals).to_dense().values(), weights.values()) < 0.01);
+      CHECK(coder.unconverged() == 0);
+    }
+  }
+}
+
+TEST_CASE("descent: under a small penalty the smooth L1 does better than the lasso's code, with few atoms or many") {
+  for (const size_t size : {7, 300}) {
+    const Matrix atoms = unit_rows(random_matrix(size, 4, 1));
+    const Matrix signals = random_matrix(5, 4, 2);
+    const Matrix sharp = Coder(atoms, {.encoder = "lasso", .penalty = 0.01}).encode(signals).to_dense();
+    const Matrix smooth = Coder(atoms, {.encoder = "smooth-l1", .penalty = 0.01}).encode(signals).to_dense();
+    for (size_t s = 0; s < signals.rows(); ++s) {
+      CHECK(slow_objective(atoms, signals.row(s), smooth.row(s), "smooth-l1", 0.01, 1e-3) <
+            slow_objective(atoms, signals.row(s), sharp.row(s), "smooth-l1", 0.01, 1e-3));
+    }
+  }
 }
 
 TEST_CASE("descent: the smooth L1 comes within n λ √ε of the lasso's objective") {

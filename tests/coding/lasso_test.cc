@@ -1,7 +1,9 @@
 #include "nomp/coding/penalised/lasso.h"
 
 #include "coding/objectives.h"
+#include "coding/spectra.h"
 #include "nomp/base/parallel.h"
+#include "nomp/coding/pursuit/nnls.h"
 #include "nomp/encode.h"
 #include "support/checks.h"
 
@@ -129,6 +131,41 @@ TEST_CASE("lasso: without a penalty it is least squares") {
         }
       }
       CHECK(worst < 1e-5);
+    }
+  }
+}
+
+TEST_CASE("lasso: without a penalty it finds the weights of noise-free mixtures of smooth spectra") {
+  const Matrix atoms = smooth_spectra();
+  const Matrix weights = random_matrix(10, 30, 13, true, 0.2);
+  for (const bool nonnegative : {false, true}) {
+    const Matrix codes = solve(Vectors(atoms), mixtures(atoms, weights, 0), {0, nonnegative, kGap, 1000});
+    CHECK(largest_difference(codes.values(), weights.values()) < 1e-3);
+  }
+}
+
+TEST_CASE("lasso: it finds the weights of two atoms so alike that any split between them closes the gap") {
+  // By symmetry the residual lies along the first axis, at λ / 2. So z₁ + z₂ = 3 and z₁ − z₂ = 1.
+  for (const float tilt : {0x1p-9F, 0x1p-11F, 0x1p-14F}) {
+    for (const bool nonnegative : {false, true}) {
+      const Matrix code = solve(Vectors(Matrix{{1, tilt}, {1, -tilt}}), {{3.5, tilt}}, {1, nonnegative, kGap, 1000});
+      CHECK(largest_difference(code.values(), std::vector{2, 1}) < 3e-3);
+    }
+  }
+}
+
+TEST_CASE("lasso: the solver in double closes the gap from a cold start, where atoms must take each other's place") {
+  const Matrix atoms = random_matrix(40, 4, 1);
+  const Vectors rows(atoms);
+  const std::vector<double> inverse_lengths = inverse_lengths_of(rows);
+  const Matrix signals = random_matrix(30, 4, 2);
+  QrFit fit;
+  for (const bool nonnegative : {false, true}) {
+    for (size_t s = 0; s < signals.rows(); ++s) {
+      fit.start(rows, inverse_lengths, signals.row(s));
+      SparseMatrix code{.cols = atoms.rows()};
+      code.append(solve_lasso(fit, {}, {}, 0.1 / (2 * fit.signal_length()), nonnegative));
+      CHECK(relative_gap(atoms, signals.row(s), code.to_dense().row(0), 0.1, nonnegative) <= kGap);
     }
   }
 }

@@ -11,6 +11,8 @@ namespace {
 /// Float inner products cannot resolve a curvature below this. Taking it as this much keeps the inverse positive
 /// definite when an atom depends on the members, and only shortens a step.
 constexpr double kLeastCurvature = 1e-6;
+/// So one below this may truly be far smaller.
+constexpr double kDoubtfulCurvature = 1e-5;
 constexpr size_t kCacheLine = 64 / sizeof(float);
 
 }  // namespace
@@ -68,12 +70,49 @@ void ActiveSet::settle_members() {
   }
 }
 
+double ActiveSet::longest_step(std::span<const SignedAtom> candidates) {
+  const size_t size = members_.size();
+  make_room(size + 1);
+  for (size_t i = 0; i < size; ++i) target_[i] = members_[i].excess;
+  combine_rows(inverse_.data(), stride_, {target_.data(), size}, size, direction_.data());
+  double longest = 0;
+  for (size_t i = 0; i < size; ++i) {
+    if (inverse_[(i * stride_) + i] > 1 / kDoubtfulCurvature) return HUGE_VAL;
+    longest = std::max(longest, std::abs(direction_[i]));
+  }
+  for (const SignedAtom& candidate : candidates) {
+    aim_at(candidate);
+    const double curvature = curvature_of_target();
+    if (curvature < kDoubtfulCurvature) return HUGE_VAL;
+    double excess = candidate.excess;
+    for (size_t i = 0; i < size; ++i) excess -= direction_[i] * members_[i].excess;
+    longest = std::max(longest, excess / curvature);
+  }
+  return longest;
+}
+
+void ActiveSet::aim_at(const SignedAtom& atom) {
+  for (size_t i = 0; i < members_.size(); ++i)
+    target_[i] = atom.sign * members_[i].sign * atom.products[members_[i].column];
+}
+
+double ActiveSet::curvature_of_target() {
+  const size_t size = members_.size();
+  combine_rows(inverse_.data(), stride_, {target_.data(), size}, size, direction_.data());
+  double in_span = 0;
+  double squared_length = 1;
+  for (size_t i = 0; i < size; ++i) {
+    in_span += target_[i] * direction_[i];
+    squared_length += direction_[i] * direction_[i];
+  }
+  return std::max(1 - in_span, kLeastCurvature * squared_length);
+}
+
 // The newcomer grows while the members give way so as to stay optimal. Those that reach zero on the way leave, which
 // is also how an atom in the members' span takes the place of one of them.
 void ActiveSet::admit(size_t candidate) {
   const SignedAtom& atom = candidates_[candidate];
-  for (size_t i = 0; i < members_.size(); ++i)
-    target_[i] = atom.sign * members_[i].sign * atom.products[members_[i].column];
+  aim_at(atom);
   std::array<double, kMostCandidates> links;
   link(atom, links.data());
   double excess = excesses_[candidate];
@@ -82,14 +121,7 @@ void ActiveSet::admit(size_t candidate) {
   double curvature = 0;
   while (true) {
     const size_t size = members_.size();
-    combine_rows(inverse_.data(), stride_, {target_.data(), size}, size, direction_.data());
-    double in_span = 0;
-    double squared_length = 1;
-    for (size_t i = 0; i < size; ++i) {
-      in_span += target_[i] * direction_[i];
-      squared_length += direction_[i] * direction_[i];
-    }
-    curvature = std::max(1 - in_span, kLeastCurvature * squared_length);
+    curvature = curvature_of_target();
     double step = excess / curvature;
     const size_t blocking = advance(step);
     for (size_t c = 0; c < candidates_.size(); ++c) excesses_[c] -= step * links[c];

@@ -39,10 +39,18 @@ class ActiveSet {
   /// `negligible`. An atom that leaves does not come back within the call. `row_size` is the Gram matrix's.
   void improve(std::span<const SignedAtom> candidates, size_t row_size, double negligible);
 
+  /// The furthest that a value would move, were the members' excesses taken to zero or one of these admitted.
+  /// Infinite if the atoms depend on each other too nearly for float inner products to tell.
+  double longest_step(std::span<const SignedAtom> candidates);
+
  private:
   void make_room(size_t size);
   void link(const SignedAtom& atom, double* links) const;
   void settle_members();
+  /// Sets `target_` to the atom's inner products with the members.
+  void aim_at(const SignedAtom& atom);
+  /// Sets `direction_`, and returns the objective's curvature as that atom grows and the members give way.
+  double curvature_of_target();
   void admit(size_t candidate);
   /// Moves the values by −step × `direction_`, or less if a member reaches zero first. Returns that member, or size.
   size_t advance(double& step);

@@ -4,15 +4,19 @@
 //
 // by Polak and Ribière's conjugate gradients, preconditioned by the Hessian's diagonal. A step takes two products
 // with the dictionary, which a group of signals shares, and no line search: its length is Newton's, but less than
-// twice that which minimises a parabola lying above the objective, so it always descends.
+// twice that which minimises a parabola lying above the objective, so it always descends. What float
+// cannot settle, Newton's method finishes in double.
 #include "nomp/coding/penalised/descent.h"
 
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <numeric>
 
 #include "nomp/coding/penalised/descent_kernels.h"
+#include "nomp/coding/penalised/newton.h"
 #include "nomp/coding/pursuit/copies.h"
+#include "nomp/linalg/double_kernels.h"
 
 namespace nomp::detail {
 namespace {
@@ -26,11 +30,25 @@ constexpr double kLongestStep = 1.9;
 constexpr double kDrift = 1e-7;
 /// Weights and their reciprocals must stay within float's range.
 constexpr double kTiny = 1e-30;
+/// At the minimum the gradients of the fit and of the penalty cancel. With coherent atoms or a small penalty, both are
+/// far shorter than the gradient at z = 0, and a share of that one would pass codes that are far off. So the tolerance
+/// is a share of at most so many times the fit's gradient.
+constexpr double kBalance = 10;
+/// The log's slope is small near zero, so its gradients are short even on image patches at the default penalty.
+constexpr double kLogBalance = 100;
+/// If the fit's gradient has shrunk to less than this share, the objective is so flat that a short one proves little.
+constexpr double kFlat = 0.01;
 
 double longest_of(const Vectors& atoms) {
   double longest = 0;
   for (size_t i = 0; i < atoms.rows(); ++i) longest = std::max(longest, length(atoms.values(i)));
   return longest > 0 ? longest : 1;
+}
+
+double squared_error(const Vectors& atoms, std::span<const float> signal, std::span<const float> code) {
+  std::vector<double> residual(signal.begin(), signal.end());
+  for (size_t atom = 0; atom < code.size(); ++atom) add_scaled(atoms, atom, -code[atom], residual.data());
+  return std::inner_product(residual.begin(), residual.end(), residual.begin(), 0.0);
 }
 
 double squared_length(std::span<const float> values) {
@@ -60,7 +78,12 @@ class Descent::Group {
       const Walker& walker = walkers_[s];
       scale_into({rows(s).code, descent.size_}, walker.norm / descent.longest_, codes.row(first + s).data());
       outcome.errors.push_back(walker.norm * walker.norm * squared_length(residuals_.row(s)));
-      outcome.unconverged += walker.converged ? 0 : 1;
+      bool converged = walker.converged;
+      if (!walker.is_settled && descent.size_ <= kMostNewtonAtoms) {
+        converged = settle_by_newton(*descent.atoms_, descent.options_, signals.row(first + s), codes.row(first + s));
+        outcome.errors.back() = squared_error(*descent.atoms_, signals.row(first + s), codes.row(first + s));
+      }
+      outcome.unconverged += converged ? 0 : 1;
     }
   }
 
@@ -75,6 +98,8 @@ class Descent::Group {
     /// The next product is Dz, to form the residual, and not a step.
     bool refreshing = false;
     bool converged = false;
+    /// Double precision has nothing to add.
+    bool is_settled = true;
     double last_descent = 0;
     double slope = 0;
     Curvatures curvatures{};
@@ -137,9 +162,17 @@ class Descent::Group {
     }
     if (!walker.refreshing) {
       const GradientSums sums = update_gradient(walker.weighing, correlations.data(), descent_->diagonal_.data(), own);
-      const double spare = descent_->options_.tolerance - (std::sqrt(sums.squared) / walker.first_gradient);
+      const DescentOptions& options = descent_->options_;
+      // A grid's codes serve only a learner, which goes on from them in its next round.
+      const bool is_grid = options.penalty.shape == PenaltyShape::kGrid;
+      const double gradient = std::sqrt(sums.squared) / walker.first_gradient;
+      const bool is_near = gradient <= options.tolerance && !is_grid && options.penalty.weight > 0;
+      const double fit_share = is_near ? 2 * length(correlations) / walker.first_gradient : 1;
+      const double balance = options.penalty.shape == PenaltyShape::kLog ? kLogBalance : kBalance;
+      const double spare = (std::min(1.0, balance * fit_share) * options.tolerance) - gradient;
       walker.converged = spare >= kDrift * static_cast<double>(walker.steps_since_exact);
-      if (walker.converged || (spare < 0 && walker.steps == descent_->options_.steps)) return false;
+      walker.is_settled = is_grid || (walker.converged && options.penalty.weight > 0 && fit_share >= kFlat);
+      if (walker.converged || (spare < 0 && walker.steps == options.steps)) return false;
       walker.refreshing = spare >= 0;
       if (!walker.refreshing) return conjugate(walker, sums, own, direction);
     }
@@ -192,7 +225,8 @@ class Descent::Group {
 };
 
 Descent::Descent(const Vectors& atoms, const DescentOptions& options)
-    : options_(options),
+    : atoms_(&atoms),
+      options_(options),
       size_(atoms.rows()),
       longest_(longest_of(atoms)),
       analysis_(rescaled(atoms, std::vector(round_up(size_, kDescentStep), 1 / longest_))),

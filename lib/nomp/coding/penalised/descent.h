@@ -11,7 +11,8 @@ namespace nomp::detail {
 
 struct DescentOptions {
   SmoothPenalty penalty;
-  /// The length of the gradient, as a share of its length at z = 0.
+  /// The length of the gradient, as a share of its length at z = 0, or of a multiple of the fit's own gradient if
+  /// that is less.
   double tolerance = 1e-3;
   size_t steps = 1000;
 };
@@ -26,6 +27,7 @@ class Descent {
     size_t unconverged = 0;
   };
 
+  /// The atoms outlive this.
   Descent(const Vectors& atoms, const DescentOptions& options);
 
   /// Improves `codes`, a row for each signal. It works on the calling thread, and many may call it at once.
@@ -34,6 +36,7 @@ class Descent {
  private:
   class Group;
 
+  const Vectors* atoms_;
   DescentOptions options_;
   size_t size_;
   /// The solver sees the atoms divided by this, and padded with atoms that are zero.

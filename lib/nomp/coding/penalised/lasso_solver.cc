@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "nomp/base/parallel.h"
+#include "nomp/coding/pursuit/double_pursuit.h"
 #include "nomp/coding/pursuit/nnls.h"
 #include "nomp/linalg/double_kernels.h"
 
@@ -18,6 +19,11 @@ constexpr double kHighestLevel = 1e200;
 constexpr double kFloatNoise = 1e-6;
 /// Rounds in double that may lower neither the objective nor the gap, before rounding is taken to have won.
 constexpr int kMostIdleRounds = 3;
+/// A few are usual. With more, the float inverse is too far off for its steps to converge.
+constexpr int kMostRoundsInDouble = 30;
+/// Among coherent atoms the gap can close while the weights are far off. So no weight may be left with a step to take
+/// of more than so many tolerances, for a unit signal.
+constexpr double kSettledStep = 100;
 
 }  // namespace
 
@@ -105,10 +111,17 @@ void LassoSolver::advance() {
     const Certificate found = certify(error);
     Certificate& best = now_->best;
     if (found.objective >= best.objective && found.gap >= best.gap) ++now_->idle_rounds;
-    if (is_last || now_->idle_rounds > kMostIdleRounds) now_->state = State::kShort;
-    if (found.gap <= options.tolerance) now_->state = State::kConverged;
-    if (now_->state != State::kGoing) return;
     best = {std::min(best.objective, found.objective), std::min(best.gap, found.gap)};
+    if (now_->idle_rounds > kMostIdleRounds || ++now_->rounds_in_double > kMostRoundsInDouble)
+      now_->state = State::kUnsettled;
+    if (is_last) now_->state = State::kShort;
+    if (found.gap <= options.tolerance) {
+      link_candidates();
+      const bool is_settled = now_->active.longest_step(candidates_) <= kSettledStep * options.tolerance;
+      now_->state = is_settled ? State::kConverged : State::kUnsettled;
+    }
+    if (now_->state != State::kGoing) return;
+    std::erase_if(candidates_, [](const SignedAtom& candidate) { return candidate.excess <= 0; });
   }
   const size_t row_size = link_candidates();
   now_->active.improve(candidates_, row_size, (allowed / 4) + (in_double ? 0 : kFloatNoise));
@@ -219,7 +232,8 @@ LassoSolver::Certificate LassoSolver::certify(double error) {
       const double excess = size_of(correlation) - limit(atom);
       if (excess > leader.excess) leader = {atom, correlation < 0 ? -1.0F : 1.0F, excess};
     }
-    if (leader.excess > 0) candidates_.push_back(leader);
+    // One just under its limit may be over it once the members' weights are exact.
+    if (leader.excess > -HUGE_VAL) candidates_.push_back(leader);
   }
   const double objective = squared + penalty;
   if (now_->level == 0) return {objective, worst};
@@ -252,14 +266,31 @@ size_t LassoSolver::link_candidates() {
 bool LassoSolver::finish(size_t row, CodeSink& sink) {
   indices_.clear();
   for (const SignedAtom& member : now_->active.members()) indices_.push_back(member.atom);
-  if (now_->norm == 0 || !problem_->options.nonnegative || problem_->options.penalty > 0) {
-    sink.put(row, code());
-    return now_->state == State::kShort;
-  }
   // Without a penalty no duality gap bounds the error, and small correlations can hide weights that are far off.
+  if (now_->state == State::kUnsettled || (now_->norm > 0 && problem_->options.penalty == 0))
+    return finish_in_double(row, sink);
+  sink.put(row, code());
+  return now_->state == State::kShort;
+}
+
+bool LassoSolver::finish_in_double(size_t row, CodeSink& sink) {
+  const LassoOptions& options = problem_->options;
   double_fit_.start(*problem_->atoms, problem_->inverse_lengths, now_->signal);
-  sink.put(row, solve_nnls(double_fit_, indices_, now_->active.values(), SIZE_MAX, 0));
-  return false;
+  if (options.penalty == 0 && !options.nonnegative) {
+    // That is least squares. OMP reaches it, and stops before the weights outgrow float.
+    sink.put(row, pursue_in_double(double_fit_, {.rule = PursuitRule::kSigned, .sparsity = SIZE_MAX}));
+    return false;
+  }
+  std::vector<double> weights(now_->active.values().begin(), now_->active.values().end());
+  for (size_t i = 0; i < weights.size(); ++i) weights[i] *= now_->active.members()[i].sign;
+  const SparseRow exact = solve_lasso(double_fit_, indices_, weights, now_->level, options.nonnegative);
+  sink.put(row, exact);
+
+  // Under a tiny penalty, weights that cancel each other may be too large for float to keep their fit.
+  double rounding = 0;
+  for (size_t i = 0; i < exact.size(); ++i)
+    rounding += std::pow(0x1p-24 * exact.values[i] / problem_->inverse_lengths[exact.indices[i]] / now_->norm, 2);
+  return options.penalty > 0 && rounding > options.tolerance * now_->best.objective;
 }
 
 // The nonzero coefficients of the atoms in `indices_`, ascending, in the scale of the caller's signal and atoms.

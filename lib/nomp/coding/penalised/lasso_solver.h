@@ -27,7 +27,8 @@ class LassoSolver {
     double objective;
     double gap;
   };
-  enum class State : uint8_t { kGoing, kConverged, kShort };
+  /// kShort: out of rounds. kUnsettled: floats cannot settle the weights, so a solver in double takes over.
+  enum class State : uint8_t { kGoing, kConverged, kShort, kUnsettled };
 
   /// One signal on its way.
   struct Solution {
@@ -38,6 +39,7 @@ class LassoSolver {
     double level = 0;
     State state = State::kConverged;
     size_t round = 0;
+    int rounds_in_double = 0;
     int idle_rounds = 0;
     Certificate best{};
     ActiveSet active;
@@ -58,6 +60,7 @@ class LassoSolver {
   size_t link_candidates();
   /// Returns whether it stopped short.
   bool finish(size_t row, CodeSink& sink);
+  bool finish_in_double(size_t row, CodeSink& sink);
   SparseRow code();
 
   const LassoProblem* problem_ = nullptr;

@@ -16,4 +16,8 @@ inline const Algorithm kNnls("solver", "nnls", 1);
 SparseRow solve_nnls(QrFit& fit, std::span<const uint32_t> taken, std::span<const double> weights, size_t most_taken,
                      double enough);
 
+/// min ‖x − Dz‖² + λ‖z‖₁ by the same method, for a `level` of λ / (2‖x‖). The `weights` have their signs.
+SparseRow solve_lasso(QrFit& fit, std::span<const uint32_t> taken, std::span<const double> weights, double level,
+                      bool nonnegative);
+
 }  // namespace nomp::detail

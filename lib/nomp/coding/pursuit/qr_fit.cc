@@ -71,14 +71,27 @@ void QrFit::leave(size_t member) {
   basis_.pop_back();
 }
 
-std::vector<double> QrFit::solution() const {
-  Column weights(members_.size());
-  for (size_t i = 0; i < weights.size(); ++i) weights[i] = inner(basis_[i], signal_);
-  for (size_t i = weights.size(); i-- > 0;) {
-    weights[i] /= factor_[i][i];
-    for (size_t j = 0; j < i; ++j) weights[j] -= factor_[i][j] * weights[i];
+QrFit::Column QrFit::back_substituted(Column coordinates) const {
+  for (size_t i = coordinates.size(); i-- > 0;) {
+    coordinates[i] /= factor_[i][i];
+    for (size_t j = 0; j < i; ++j) coordinates[j] -= factor_[i][j] * coordinates[i];
   }
-  return weights;
+  return coordinates;
+}
+
+// Rz = Qᵀx − R⁻ᵀ slopes
+std::vector<double> QrFit::solution(std::span<const double> slopes) const {
+  Column coordinates(members_.size());
+  for (size_t i = 0; i < slopes.size(); ++i)
+    coordinates[i] = (slopes[i] - inner(std::span(factor_[i]).first(i), coordinates)) / factor_[i][i];
+  for (size_t i = 0; i < coordinates.size(); ++i) coordinates[i] = inner(basis_[i], signal_) - coordinates[i];
+  return back_substituted(std::move(coordinates));
+}
+
+std::vector<double> QrFit::combination_for(uint32_t atom) const {
+  Column coordinates;
+  for (const Column& axis : basis_) coordinates.push_back(dot(*atoms_, atom, axis.data()) * inverse_lengths_[atom]);
+  return back_substituted(std::move(coordinates));
 }
 
 double QrFit::form_residual(std::span<const double> weights) {
@@ -88,13 +101,16 @@ double QrFit::form_residual(std::span<const double> weights) {
   return std::sqrt(inner(residual_, residual_));
 }
 
-std::optional<uint32_t> QrFit::best_atom(const std::function<bool(uint32_t)>& is_eligible, bool absolute) const {
+double QrFit::correlation(uint32_t atom) const { return dot(*atoms_, atom, residual_.data()) * inverse_lengths_[atom]; }
+
+std::optional<uint32_t> QrFit::best_atom(const std::function<bool(uint32_t)>& is_eligible, bool absolute,
+                                         double level) const {
   std::optional<uint32_t> best;
   double largest = kNoCorrelation;
   for (uint32_t atom = 0; atom < atom_count(); ++atom) {
     if (!is_eligible(atom)) continue;
-    const double correlation = dot(*atoms_, atom, residual_.data()) * inverse_lengths_[atom];
-    const double score = absolute ? std::abs(correlation) : correlation;
+    const double along = correlation(atom);
+    const double score = (absolute ? std::abs(along) : along) - (level * inverse_lengths_[atom]);
     if (score <= largest) continue;
     largest = score;
     best = atom;

@@ -23,6 +23,7 @@ class QrFit {
   /// Starts with no members. The signal is not zero, and the first two arguments outlive the fit.
   void start(const Vectors& atoms, std::span<const double> inverse_lengths, std::span<const float> signal);
   size_t atom_count() const { return atoms_->rows(); }
+  double inverse_length(uint32_t atom) const { return inverse_lengths_[atom]; }
   double signal_length() const { return signal_length_; }
 
   /// The atoms in the fit, in the order that they joined. Weights have the same order.
@@ -30,20 +31,28 @@ class QrFit {
   /// False, with nothing changed, if the atom lies in the members' span.
   bool join(uint32_t atom);
   void leave(size_t member);
-  /// The members' least-squares weights.
-  std::vector<double> solution() const;
+  /// The members' weights z that minimise ‖x − Dz‖² + 2 slopesᵀz. Without `slopes` that is least squares.
+  std::vector<double> solution(std::span<const double> slopes = {}) const;
+  /// The members' weights that come nearest to this atom.
+  std::vector<double> combination_for(uint32_t atom) const;
 
   /// Returns its length.
   double form_residual(std::span<const double> weights);
+  double correlation(uint32_t atom) const;
   /// The atom that correlates most with that residual, among those that `is_eligible`. Ties go to the lowest index.
-  /// With `absolute`, a negative correlation counts as much as a positive one.
-  std::optional<uint32_t> best_atom(const std::function<bool(uint32_t)>& is_eligible, bool absolute = false) const;
+  /// With `absolute`, a negative correlation counts as much as a positive one. Each atom's correlation counts less
+  /// `level` times its inverse length, and only if something is left.
+  std::optional<uint32_t> best_atom(const std::function<bool(uint32_t)>& is_eligible, bool absolute = false,
+                                    double level = 0) const;
 
   /// In the caller's scale, and valid until the next call.
   SparseRow code(std::span<const double> weights);
 
  private:
   using Column = std::vector<double>;
+
+  /// R⁻¹ times these coordinates.
+  Column back_substituted(Column coordinates) const;
 
   const Vectors* atoms_ = nullptr;
   std::span<const double> inverse_lengths_;
