@@ -11,6 +11,7 @@
 #include "nomp/dictionary/dense_algebra.h"
 #include "nomp/dictionary/learner.h"
 #include "nomp/dictionary/passes.h"
+#include "nomp/linalg/double_kernels.h"
 #include "nomp/linalg/eigen.h"
 
 namespace nomp::detail {
@@ -42,17 +43,40 @@ std::vector<double> second_moments(const Matrix& tile) {
   return moments;
 }
 
+std::vector<double> second_moments_in_double(const Matrix& tile) {
+  const size_t size = tile.cols();
+  std::vector<double> moments(size * size);
+  for (size_t i = 0; i < size; ++i) {
+    for (size_t row = 0; row < tile.rows(); ++row) add_scaled(tile.row(row), tile(row, i), &moments[i * size]);
+  }
+  return moments;
+}
+
+using Solver = Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>;
+
+Solver decompose(const SignalSource& signals, size_t atoms) {
+  // Beside the largest eigenvalue, float products leave the axes of smaller ones than this with few right digits.
+  constexpr double kFaint = 1e-5;
+  pin_eigen_blocking();
+  const auto side = static_cast<Eigen::Index>(signals.cols());
+  const auto solve = [&](auto sum_tile) {
+    const std::vector<double> moments = mean_over_tiles(signals, signals.cols() * signals.cols(), sum_tile);
+    return Solver(Eigen::MatrixXd(Eigen::Map<const Eigen::MatrixXd>(moments.data(), side, side)));
+  };
+  Solver solver = solve(second_moments);
+  if (side == 1) return solver;
+  // The eigenvalues ascend. The very last axis follows from the others.
+  const Eigen::Index faintest = std::max<Eigen::Index>(1, side - static_cast<Eigen::Index>(atoms));
+  if (solver.eigenvalues()[faintest] >= kFaint * solver.eigenvalues()[side - 1]) return solver;
+  return solve(second_moments_in_double);
+}
+
 /// The principal axes about the origin, by falling eigenvalue, each with its largest entry positive. Its one objective
 /// is the mean of ‖x − DDᵀx‖².
 Learned pca(const SignalSource& signals, const DictionaryOptions& options, const LearnerHooks& hooks) {
   if (hooks.resume_from && !hooks.resume_from->objective.empty()) return *hooks.resume_from;
   const size_t size = signals.cols();
-  const std::vector<double> moments = mean_over_tiles(signals, size * size, second_moments);
-
-  pin_eigen_blocking();
-  const auto side = static_cast<Eigen::Index>(size);
-  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(
-      Eigen::MatrixXd(Eigen::Map<const Eigen::MatrixXd>(moments.data(), side, side)));
+  const Solver solver = decompose(signals, options.atoms);
 
   Matrix atoms(options.atoms, size);
   for (size_t i = 0; i < atoms.rows(); ++i) {

@@ -25,7 +25,7 @@ std::vector<size_t> first_in_order(std::span<const double> values, size_t count,
 }  // namespace
 
 // An atom's worth is the energy of its part that no busier atom could take over.
-std::vector<size_t> idle_atoms(const Matrix& atoms, std::span<const double> energies, const Coding& coding) {
+std::vector<IdleAtom> idle_atoms(const Matrix& atoms, std::span<const double> energies, const Coding& coding) {
   if (coding.ordered()) return {};
   Matrix unit = atoms;
   std::vector<double> busy(atoms.rows());
@@ -46,10 +46,11 @@ std::vector<size_t> idle_atoms(const Matrix& atoms, std::span<const double> ener
       worth[i] = busy[i] * std::max(1 - (nearest * nearest), 0.0);
     }
   });
-  std::vector<size_t> idle = first_in_order(worth, (atoms.rows() / 2) + 1, 1);
-  const double level = kIdle * worth[idle.back()];
-  idle.resize(divide_up(atoms.rows(), 10));
-  std::erase_if(idle, [&](size_t atom) { return worth[atom] > level; });
+  const std::vector<size_t> order = first_in_order(worth, (atoms.rows() / 2) + 1, 1);
+  std::vector<IdleAtom> idle;
+  for (const size_t atom : std::span(order).first(divide_up(atoms.rows(), 10))) {
+    if (worth[atom] <= kIdle * worth[order.back()]) idle.push_back({atom, worth[atom]});
+  }
   return idle;
 }
 

@@ -8,9 +8,15 @@
 
 namespace nomp::detail {
 
+struct IdleAtom {
+  size_t atom;
+  /// Roughly how much the squared error would rise without it, in the units of `energies`.
+  double worth;
+};
+
 /// The atoms that would be missed least, if that is far less than a typical one: at most a tenth, the idlest first.
 /// `energies` are their sums of z².
-std::vector<size_t> idle_atoms(const Matrix& atoms, std::span<const double> energies, const Coding& coding);
+std::vector<IdleAtom> idle_atoms(const Matrix& atoms, std::span<const double> energies, const Coding& coding);
 
 /// The places of the `count` largest errors, largest first.
 std::vector<size_t> worst_fitted(std::span<const double> errors, size_t count);

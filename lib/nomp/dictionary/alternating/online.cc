@@ -48,6 +48,16 @@ Matrix draw_first_atoms(const SignalSource& signals, const AlternatingOptions& o
   return first_atoms(Vectors(std::move(pool)), options);
 }
 
+double mean_square(const Vectors& codes, size_t atom) {
+  double total = 0;
+  Matrix code;
+  for (size_t row = 0; row < codes.rows(); ++row) {
+    unpack(codes, row, 1, code);
+    total += double{code(0, atom)} * code(0, atom);
+  }
+  return total / static_cast<double>(codes.rows());
+}
+
 class Stream {
  public:
   Stream(const AlternatingOptions& options, const Coding& coding, const Learned& state)
@@ -92,17 +102,32 @@ class Stream {
     return cost;
   }
 
+  double cost_of(const Matrix& atoms, const Matrix& batch) const {
+    return (CodeStep(atoms, *coding_).improve(batch, nullptr).cost / static_cast<double>(batch.rows())) +
+           ridge_term(atoms, *options_);
+  }
+
+  /// Among few or coherent atoms, even the idlest may be needed. So they are replaced only if that lowers the batch's
+  /// objective, and by more than the worth that it hides by having fewer of their signals than earlier batches.
   void renew(const Matrix& batch, const Coded& coded) {
-    const std::vector<size_t> idle = idle_atoms(atoms_, moments_.energies(), *coding_);
+    const std::vector<double> energies = moments_.energies();
+    const std::vector<IdleAtom> idle = idle_atoms(atoms_, energies, *coding_);
     const std::vector<size_t> worst = worst_fitted(coded.errors, idle.size());
     renewed_at_ = seen_;
-    const Matrix old = atoms_;
+    Matrix trial = atoms_;
+    std::vector<size_t> replaced;
+    double hidden = 0;
     for (size_t i = 0; i < worst.size(); ++i) {
-      const std::vector<float> atom = atom_from_residual(old, batch.row(worst[i]), coded.codes, worst[i], *options_);
+      const std::vector<float> atom = atom_from_residual(atoms_, batch.row(worst[i]), coded.codes, worst[i], *options_);
       if (atom.empty()) continue;
-      moments_.forget(idle[i], old.row(idle[i]));
-      std::ranges::copy(atom, atoms_.row(idle[i]).begin());
+      std::ranges::copy(atom, trial.row(idle[i].atom).begin());
+      replaced.push_back(idle[i].atom);
+      if (idle[i].worth > 0)
+        hidden += idle[i].worth * std::max(0.0, 1 - (mean_square(coded.codes, idle[i].atom) / energies[idle[i].atom]));
     }
+    if (replaced.empty() || cost_of(atoms_, batch) - cost_of(trial, batch) < hidden) return;
+    for (const size_t atom : replaced) moments_.forget(atom, atoms_.row(atom));
+    atoms_ = std::move(trial);
   }
 
   const AlternatingOptions* options_;

@@ -137,13 +137,13 @@ class Alternation {
 
   void renew(const Matrix& atoms, std::span<const double> energies, std::span<const double> errors,
              Matrix& trial) const {
-    const std::vector<size_t> idle = idle_atoms(atoms, energies, *coding_);
+    const std::vector<IdleAtom> idle = idle_atoms(atoms, energies, *coding_);
     const std::vector<size_t> worst = worst_fitted(errors, idle.size());
     for (size_t i = 0; i < worst.size(); ++i) {
       const size_t b = worst[i] / kBlock;
       const size_t row = worst[i] % kBlock;
       std::ranges::copy(atom_from_residual(atoms, block(b).row(row), carried_.codes[b], row, *options_),
-                        trial.row(idle[i]).begin());
+                        trial.row(idle[i].atom).begin());
     }
   }
 

@@ -2,7 +2,8 @@
 //   - They join signals whose inner product exceeds half the square of the smallest coefficient, which a learner does
 //     not know, and which chance alone exceeds in few dimensions. Here signals have unit length: see joining_cosine.
 //   - At most kMostSignals signals and kMostEdges edges take part.
-//   - They promise one cluster for each atom. Here near copies are dropped, and a shortfall is made up at random.
+//   - They promise one cluster for each atom. Here near copies are dropped, and a shortfall is made up at random;
+//     or, if no signal would use the random atoms, from the furthest signals that still pass for near copies.
 #include "nomp/dictionary/provable/connection_graph.h"
 
 #include <algorithm>
@@ -35,6 +36,30 @@ double joining_cosine(size_t sparsity, size_t dimension) {
 
 float dot(std::span<const float> left, std::span<const float> right) {
   return std::inner_product(left.begin(), left.end(), right.begin(), 0.0F);
+}
+
+/// The atoms from `found` on are random. Where coherent atoms were taken for near copies, all signals lie nearer to
+/// those that were found, and no round would ever move the random ones. The furthest signals that still
+/// pass for near copies then take their place.
+void replace_useless_fill(const Matrix& signals, size_t found, Matrix& atoms) {
+  constexpr float kCopy = 1 - 1e-5F;
+  if (found == atoms.rows()) return;
+  std::vector<float> nearest(signals.rows());
+  for (size_t s = 0; s < signals.rows(); ++s) {
+    for (size_t i = 0; i < atoms.rows(); ++i) {
+      const float cosine = std::abs(dot(signals.row(s), atoms.row(i)));
+      if (i >= found && cosine > nearest[s]) return;
+      nearest[s] = std::max(nearest[s], cosine);
+    }
+  }
+  for (; found < atoms.rows(); ++found) {
+    const auto furthest =
+        std::ranges::min_element(nearest, {}, [](float cosine) { return cosine > kSameAtom ? cosine : 1; });
+    if (*furthest <= kSameAtom || *furthest > kCopy) return;
+    std::ranges::copy(signals.row(static_cast<size_t>(furthest - nearest.begin())), atoms.row(found).begin());
+    for (size_t s = 0; s < signals.rows(); ++s)
+      nearest[s] = std::max(nearest[s], std::abs(dot(signals.row(s), atoms.row(found))));
+  }
 }
 
 }  // namespace
@@ -135,6 +160,7 @@ Vectors ConnectionGraph::atoms_of(const std::vector<SignalSet>& clusters) const 
       if (is_new) std::ranges::copy(direction, atoms.row(found++).begin());
     }
   }
+  replace_useless_fill(signals_, found, atoms);
   return Vectors(std::move(atoms));
 }
 
