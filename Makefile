@@ -21,9 +21,9 @@ TRIAL = $(abspath $(BUILD))/trial/bin
 INSTALL = @scripts/install-packages
 BUILD_PACKAGES = g++ cmake ninja-build pkg-config libeigen3-dev liblinear-dev libopenblas-pthread-dev libtbb-dev \
   libfmt-dev libtomlplusplus-dev libhwy-dev libcli11-dev libcurl4-openssl-dev libarchive-dev libssl-dev libpng-dev \
-  libvips-dev libjpeg-dev libicu-dev coinor-libclp-dev libdsdp-dev libxxhash-dev zlib1g-dev ca-certificates doctest-dev \
+  libvips-dev libjpeg-dev libicu-dev coinor-libclp-dev libdsdp-dev libxxhash-dev opencl-c-headers zlib1g-dev ca-certificates doctest-dev \
   libbenchmark-dev libcpp-httplib-dev gnuplot-nox fonts-dejavu-core dataset-fashion-mnist
-TEST_PACKAGES = python3-numpy python3-scipy python3-pil python3-pandas python3-sklearn texlive-latex-recommended
+TEST_PACKAGES = pocl-opencl-icd python3-numpy python3-scipy python3-pil python3-pandas python3-sklearn texlive-latex-recommended
 PYTHON_PACKAGES = python3-dev python3-venv
 DEB_PACKAGES = dpkg-dev file
 CLANG_PACKAGES = clang-19 libclang-rt-19-dev llvm-19
@@ -167,7 +167,7 @@ lint: configure trial ## The formatter and the linters, on all code
 
 format: $(RUFF) ## Format all code
 	$(INSTALL) clang-format-19
-	find lib experiments tests -name '*.h' -o -name '*.cc' | xargs clang-format-19 -i
+	find lib experiments tests -name '*.h' -o -name '*.cc' -o -name '*.cl' | xargs clang-format-19 -i
 	$(RUFF) format --quiet
 
 clean: ## Remove the build. Data, cache and results stay

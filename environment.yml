@@ -22,6 +22,7 @@ dependencies:
   - libpng
   - libvips
   - openblas
+  - opencl-headers
   - openssl
   - tbb-devel
   - tomlplusplus
@@ -37,4 +38,5 @@ dependencies:
   - libjpeg-turbo
   - pandas
   - pillow
+  - pocl-cpu
   - scikit-learn

@@ -11,6 +11,19 @@ set_source_files_properties(dictionary/provable/load_solvers.cc PROPERTIES
                             COMPILE_DEFINITIONS NOMP_SOLVERS="$<TARGET_FILE_NAME:nomp_solvers>")
 add_dependencies(nomp_numerics nomp_solvers)
 
+# OpenCL's headers alone: opencl/driver.cc loads a driver when a device is asked for. The kernels become one string, in
+# which each file comes after those that it calls.
+find_path(NOMP_OPENCL_INCLUDE CL/cl_icd.h REQUIRED)
+target_include_directories(nomp_numerics SYSTEM PUBLIC ${NOMP_OPENCL_INCLUDE})
+set_property(SOURCE opencl/program.cc APPEND PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+set(kernels "")
+foreach(name common rows product sparse_product gram least_squares pursuit threshold pooling dense_rows)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS opencl/kernels/${name}.cl)
+  file(READ opencl/kernels/${name}.cl text)
+  string(APPEND kernels "#line 1 \"${name}.cl\"\n${text}")
+endforeach()
+file(CONFIGURE OUTPUT kernels.inc CONTENT "R\"opencl(@kernels@)opencl\"\n" @ONLY)
+
 # A copy of LIBLINEAR that calls classify/liblinear.cc for these, which says why. Its own references to the two streams
 # could not be linked into a shared library.
 find_library(NOMP_LIBLINEAR_ARCHIVE liblinear.a)

@@ -27,8 +27,8 @@ struct ClassifierOptions {
 /// A classifier of any rows. It scales each column by its largest size in training.
 class Classifier {
  public:
-  /// Throws OptionError.
-  explicit Classifier(const ClassifierOptions& options = {}, uint64_t seed = 1);
+  /// Throws OptionError. For the `device`, see device.h.
+  explicit Classifier(const ClassifierOptions& options = {}, uint64_t seed = 1, const std::string& device = {});
 
   /// The labels number the classes from 0, without gaps.
   Classifier& fit(const SparseMatrix& rows, std::span<const uint32_t> labels);

@@ -38,6 +38,9 @@ struct EncodeOptions {
 
   /// A pursuit stops once ‖x − Dz‖ is at most this. Unless `sparsity` is set too, it takes as many atoms as that needs.
   std::optional<double> residual{};
+
+  /// Where a `Coder` runs: see device.h. A learner and a layer have a device of their own, and refuse this one.
+  std::string device{};
 };
 
 /// Codes signals with one dictionary. Making one prepares the dictionary, so keep it for many calls; it may be used

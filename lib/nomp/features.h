@@ -38,8 +38,9 @@ struct LayerOptions {
 /// A stack of layers, which learns from images without labels.
 class ImageFeatures {
  public:
-  /// Throws OptionError. Without labels to choose by, the pooling "best" is "max".
-  explicit ImageFeatures(const std::vector<LayerOptions>& layers = std::vector<LayerOptions>(1), uint64_t seed = 1);
+  /// Throws OptionError. Without labels to choose by, the pooling "best" is "max". For the `device`, see device.h.
+  explicit ImageFeatures(const std::vector<LayerOptions>& layers = std::vector<LayerOptions>(1), uint64_t seed = 1,
+                         const std::string& device = {});
 
   /// Learns the whitening and the dictionaries. The order of the images does not matter.
   ImageFeatures& fit(const Images& images);

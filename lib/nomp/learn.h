@@ -29,6 +29,8 @@ struct LearnerOptions {
   std::optional<size_t> batch{};
   /// Options of a learner that was added to nomp.
   Options more{};
+  /// Where it codes its signals: see device.h.
+  std::string device{};
 };
 
 struct LearnedDictionary {

@@ -13,6 +13,8 @@ struct ModelOptions {
   uint64_t seed = 1;
   /// A spec's "vote" and "data.mirror".
   Options more{};
+  /// Where it is fitted, and where it predicts: see device.h. Its file does not say.
+  std::string device{};
 };
 
 /// From images to classes. With the same images and options it is the model that `nomp train` makes.
@@ -23,7 +25,7 @@ class Model {
                    std::vector<std::string> class_names = {});
 
   /// The file of `nomp train` and `nomp predict`. Saving replaces any file at that path.
-  static Model load(const std::filesystem::path& path);
+  static Model load(const std::filesystem::path& path, const std::string& device = {});
   void save(const std::filesystem::path& path) const;
 
   const std::vector<std::string>& class_names() const;

@@ -10,23 +10,53 @@
 
 #include "nomp/base/buffer.h"
 #include "nomp/base/cgroup.h"
+#include "nomp/base/device.h"
 
 namespace nomp::detail {
 
 namespace {
 
 thread_local const std::atomic<bool>* stop_of_thread = nullptr;
+thread_local const Device* device_of_thread = nullptr;
+
+/// Gives a variable another value for as long as this lives.
+template <class T>
+class Override {
+ public:
+  Override(T& variable, T value) : variable_(variable), outer_(std::exchange(variable, value)) {}
+  Override(const Override&) = delete;
+  ~Override() { variable_ = outer_; }
+
+ private:
+  T& variable_;
+  T outer_;
+};
+
+/// `work`, such that any thread runs it with the stop and the device of this one.
+template <class Work>
+auto with_surroundings(const Work& work) {
+  return [&work, stop = stop_of_thread, device = device_of_thread](auto... arguments) {
+    const Override its_stop(stop_of_thread, stop);
+    const Override its_device(device_of_thread, device);
+    stop_if_asked();
+    work(arguments...);
+  };
+}
 
 }  // namespace
 
 void with_stop(const std::atomic<bool>* stop, const std::function<void()>& work) {
-  const struct Restorer {
-    const std::atomic<bool>* outer;
-    ~Restorer() { stop_of_thread = outer; }
-  } restorer{std::exchange(stop_of_thread, stop)};
+  const Override its_stop(stop_of_thread, stop);
   stop_if_asked();
   work();
 }
+
+void with_device(const Device* device, const std::function<void()>& work) {
+  const Override its_device(device_of_thread, device);
+  work();
+}
+
+const Device* current_device() { return device_of_thread; }
 
 const std::atomic<bool>* current_stop() { return stop_of_thread; }
 
@@ -35,7 +65,7 @@ void stop_if_asked() {
 }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& body) {
-  const auto step = [&, stop = current_stop()](size_t i) { with_stop(stop, [&] { body(i); }); };
+  const auto step = with_surroundings(body);
   // Isolation keeps a waiting thread from stealing outer work, which would reuse its thread-local scratch or bury
   // this loop under a whole other stage.
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(size_t{0}, count, step); });
@@ -45,6 +75,19 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
 
 void parallel_blocks(size_t count, size_t block, const std::function<void(size_t, size_t)>& body) {
   parallel_for(divide_up(count, block), [&](size_t i) { body(i * block, std::min(block, count - (i * block))); });
+}
+
+void parallel_blocks(size_t count, size_t block, size_t at_once, const std::function<void(size_t, size_t)>& body) {
+  std::atomic<size_t> next = 0;
+  parallel_for(std::min(at_once, divide_up(count, block)), [&](size_t /*worker*/) {
+    try {
+      for (size_t first = 0; (first = next.fetch_add(block)) < count; stop_if_asked())
+        body(first, std::min(block, count - first));
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  });
 }
 
 void with_threads(size_t threads, const std::function<void()>& work) {
@@ -58,7 +101,7 @@ void with_threads(size_t threads, const std::function<void()>& work) {
   if (threads > tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism)) {
     beyond_the_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
   }
-  tbb::task_arena(static_cast<int>(threads)).execute([&, stop = current_stop()] { with_stop(stop, work); });
+  tbb::task_arena(static_cast<int>(threads)).execute(with_surroundings(work));
 }
 
 size_t thread_count() { return static_cast<size_t>(tbb::this_task_arena::max_concurrency()); }

@@ -50,6 +50,9 @@ class ClassifierMethod : public Method {
   /// Whether a score is the logarithm of the odds of its class against the rest.
   virtual bool scores_log_odds() const { return false; }
 
+  /// Whether its large products run on a device, if there is one.
+  virtual bool has_kernel() const { return false; }
+
   virtual double row_bytes(double nonzeros, double features) const = 0;
   virtual TrainingCost cost(const TrainingSize& size) const = 0;
 

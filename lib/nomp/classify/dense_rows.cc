@@ -4,6 +4,7 @@
 #include <array>
 
 #include "nomp/base/check.h"
+#include "nomp/base/device.h"
 #include "nomp/base/parallel.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -115,22 +116,20 @@ namespace nomp::detail {
 HWY_EXPORT(add_products);
 HWY_EXPORT(add_rows);
 
-namespace {
-
-/// So many columns of ten vectors stay in the L1 cache while the rows go by.
-constexpr size_t kSlice = 512;
-
-}  // namespace
-
 DenseRows DenseRows::of(const Matrix& matrix) {
   DenseRows view{{}, matrix.cols()};
   for (size_t row = 0; row < matrix.rows(); ++row) view.rows.push_back(matrix.row(row).data());
   return view;
 }
 
+DenseRows DenseRows::on_device() const {
+  return {rows, cols, current_device() != nullptr ? current_device()->hold(*this) : nullptr};
+}
+
 Matrix DenseRows::multiply(const Matrix& vectors) const {
   constexpr size_t kBlock = 128;
   invariant(vectors.cols() == cols);
+  if (held) return held->multiply(vectors);
   Matrix products(vectors.rows(), rows.size());
   parallel_blocks(rows.size(), kBlock, [&](size_t first, size_t count) {
     for (size_t from = 0; from < cols; from += kSlice)
@@ -140,12 +139,12 @@ Matrix DenseRows::multiply(const Matrix& vectors) const {
 }
 
 Matrix DenseRows::combine(const Matrix& coefficients) const {
-  constexpr size_t kBlock = 12;
   invariant(coefficients.cols() == rows.size());
+  if (held) return held->combine(coefficients);
   Matrix combinations(coefficients.rows(), cols);
   parallel_blocks(cols, kSlice, [&](size_t from, size_t width) {
-    for (size_t first = 0; first < rows.size(); first += kBlock) {
-      const size_t count = std::min(kBlock, rows.size() - first);
+    for (size_t first = 0; first < rows.size(); first += kCombinedRows) {
+      const size_t count = std::min(kCombinedRows, rows.size() - first);
       HWY_DYNAMIC_DISPATCH(add_rows)(*this, first, count, from, from + width, coefficients, combinations);
     }
   });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "nomp/base/device.h"
 #include "nomp/base/parallel.h"
 
 namespace nomp::detail {
@@ -55,10 +56,29 @@ Matrix all_products(size_t rows, size_t cols, const GramMatrix::Reader& read) {
   return gram;
 }
 
+Matrix all_products(const Device& device, size_t rows, size_t cols, const GramMatrix::Reader& read) {
+  const auto sliced = device.sliced_rows(rows, true);
+  sliced->add_slices(cols, kSlice, [&](size_t row, size_t first, std::span<float> values) {
+    std::ranges::fill(values, 0.0F);
+    read(row, first, values);
+  });
+  return sliced->multiply(rows, *sliced, rows);
+}
+
 }  // namespace
 
-GramMatrix::GramMatrix(size_t rows, size_t cols, const Reader& read) : size_(rows), tiles_(divide_up(rows, kBand)) {
+GramMatrix::GramMatrix(size_t rows, size_t cols, const Reader& read) : size_(rows), device_(current_device()) {
+  if (device_ != nullptr) {
+    sliced_ = device_->sliced_rows(rows, true);
+    sliced_->add_slices(rows, kSlice,
+                        [gram = std::make_shared<const Matrix>(all_products(*device_, rows, cols, read))](
+                            size_t row, size_t first, std::span<float> values) {
+                          std::copy_n(&gram->row(row)[first], values.size(), values.begin());
+                        });
+    return;
+  }
   const Matrix gram = all_products(rows, cols, read);
+  tiles_.resize(divide_up(rows, kBand));
   parallel_blocks(rows, kBand, [&](size_t first, size_t count) {
     for (size_t start = 0; start < rows; start += kSlice) {
       const Matrix tile = part_of(gram, first, count, start, std::min(kSlice, rows - start));
@@ -68,6 +88,13 @@ GramMatrix::GramMatrix(size_t rows, size_t cols, const Reader& read) : size_(row
 }
 
 Matrix GramMatrix::multiply(const Matrix& vectors) const {
+  if (sliced_) {
+    const auto given = device_->sliced_rows(vectors.rows(), false);
+    given->add_slices(size_, kSlice, [&](size_t row, size_t first, std::span<float> values) {
+      std::copy_n(&vectors.row(row)[first], values.size(), values.begin());
+    });
+    return given->multiply(vectors.rows(), *sliced_, size_);
+  }
   std::vector<Matrix> slices;
   for (size_t start = 0; start < size_; start += kSlice)
     slices.push_back(part_of(vectors, 0, vectors.rows(), start, std::min(kSlice, size_ - start)));

@@ -1,19 +1,24 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "nomp/linalg/panels.h"
+#include "nomp/linalg/sliced_rows.h"
 #include "nomp/matrix.h"
 
 namespace nomp::detail {
 
-/// K = XXᵀ, the products of all pairs of rows, laid out for multiplying many vectors at once.
+class Device;
+
+/// K = XXᵀ, the products of all pairs of rows, laid out for multiplying many vectors at once. It keeps to the device
+/// that is current when it is made.
 class GramMatrix {
  public:
-  /// read(row, first, values) writes the row's entries from column `first` on into zeros. It is called for
-  /// many rows at once, and for each from left to right.
+  /// read(row, first, values) writes the row's entries from column `first` on into zeros. It is called from
+  /// many threads.
   using Reader = std::function<void(size_t, size_t, std::span<float>)>;
 
   GramMatrix(size_t rows, size_t cols, const Reader& read);
@@ -25,6 +30,9 @@ class GramMatrix {
   size_t size_;
   /// By band of results, then by slice of the sum.
   std::vector<std::vector<Panels<float>>> tiles_;
+  /// On a device, these take the place of the tiles.
+  const Device* device_;
+  std::unique_ptr<SlicedRows> sliced_;
 };
 
 }  // namespace nomp::detail

@@ -112,13 +112,13 @@ void SvmRows::append_constant() {
 }
 
 GramMatrix SvmRows::gram_matrix() const {
-  // The slices of a row are asked for in order, so each goes on where the last ended.
-  std::vector<size_t> next(rows());
-  return {rows(), cols(), [&](size_t index, size_t first, std::span<float> values) {
-            const SparseRow stored = row(index);
-            for (size_t& at = next[index]; at < stored.size() && stored.indices[at] < first + values.size(); ++at)
-              values[stored.indices[at] - first] = stored.values[at];
-          }};
+  return {
+      rows(), cols(), [&](size_t index, size_t first, std::span<float> values) {
+        const SparseRow stored = row(index);
+        for (auto at = static_cast<size_t>(std::ranges::lower_bound(stored.indices, first) - stored.indices.begin());
+             at < stored.size() && stored.indices[at] < first + values.size(); ++at)
+          values[stored.indices[at] - first] = stored.values[at];
+      }};
 }
 
 std::vector<float> SvmRows::combine(std::span<const float> coefficients) const {

@@ -1,18 +1,27 @@
 #include <cmath>
 
 #include "nomp/base/check.h"
+#include "nomp/base/device.h"
 #include "nomp/coding/encoder_method.h"
 #include "nomp/coding/missing_values.h"
 #include "nomp/encode.h"
 
 namespace nomp {
+namespace {
+
+EncodeOptions without_device(EncodeOptions options) {
+  options.device.clear();
+  return options;
+}
+
+}  // namespace
 
 struct Coder::Parts {
   Parts(Matrix atoms, std::vector<float> gains, const EncodeOptions& options)
       : dictionary(detail::Vectors(std::move(atoms)), std::move(gains)),
-        method(detail::choose_encoder(detail::to_settings(options))) {
+        method(detail::choose_encoder(detail::to_settings(without_device(options)))) {
     method->require_size(dictionary.size());
-    encoder = method->prepare(dictionary);
+    detail::with_device(detail::open_device(options.device), [&] { encoder = method->prepare(dictionary); });
   }
 
   detail::Dictionary dictionary;

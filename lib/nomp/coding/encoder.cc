@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cfloat>
 #include <cmath>
 
 #include "nomp/base/check.h"
 #include "nomp/base/parallel.h"
+#include "nomp/coding/device_encoder.h"
 
 namespace nomp::detail {
 namespace {
@@ -19,6 +21,19 @@ class Collector final : public CodeSink {
  private:
   SparseMatrix* codes_;
 };
+
+/// A search for the first that is not would take longer than a GPU takes to code them.
+bool are_finite(std::span<const float> values) {
+  constexpr size_t kBlock = 1 << 16;
+  std::atomic<bool> are_all = true;
+  const auto check = [&](size_t first, size_t count) {
+    int others = 0;
+    for (const float value : values.subspan(first, count)) others |= std::abs(value) <= FLT_MAX ? 0 : 1;
+    if (others != 0) are_all = false;
+  };
+  values.size() <= kBlock ? check(0, values.size()) : parallel_blocks(values.size(), kBlock, check);
+  return are_all;
+}
 
 template <class Signals>
 SparseMatrix encode_rows(const Dictionary& dictionary, const Encoder& encoder, const Signals& signals) {
@@ -41,10 +56,13 @@ SparseMatrix encode_rows(const Dictionary& dictionary, const Encoder& encoder, c
 }  // namespace
 
 SparseMatrix encode_all(const Dictionary& dictionary, const Encoder& encoder, const Vectors& signals) {
+  if (const DeviceEncoder* on_device = as_device_encoder(encoder))
+    return signals.is_sparse() ? on_device->encode_all(signals.sparse()) : on_device->encode_all(signals.dense());
   return encode_rows(dictionary, encoder, signals);
 }
 
 SparseMatrix encode_all(const Dictionary& dictionary, const Encoder& encoder, MatrixView signals) {
+  if (const DeviceEncoder* on_device = as_device_encoder(encoder)) return on_device->encode_all(signals);
   return encode_rows(dictionary, encoder, signals);
 }
 
@@ -60,14 +78,15 @@ void require_same_dimension(size_t atoms, size_t atom_size, size_t signals, size
 
 void require_finite(MatrixView matrix, std::string_view what, size_t first_row) {
   const auto values = matrix.values();
+  if (are_finite(values)) return;
   const auto bad = std::ranges::find_if(values, [](float value) { return !std::isfinite(value); });
-  if (bad == values.end()) return;
   const auto at = static_cast<size_t>(bad - values.begin());
   refuse("{}: row {}, column {} (counted from 0) is {}, but must be a finite 32-bit number", what,
          first_row + (at / matrix.cols()), at % matrix.cols(), std::isnan(*bad) ? "NaN" : "infinite");
 }
 
 void require_finite(const SparseMatrix& codes, size_t first_row) {
+  if (are_finite(codes.values)) return;
   for (size_t row = 0; row < codes.rows(); ++row) {
     if (std::ranges::all_of(codes.row(row).values, [](float value) { return std::isfinite(value); })) continue;
     refuse("the code of row {} (counted from 0) is too large for 32 bits: rescale the signals or the atoms",

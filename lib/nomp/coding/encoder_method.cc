@@ -33,6 +33,7 @@ Settings to_settings(const EncodeOptions& options) {
     if (option) given.set(name, *option);
   };
   if (!options.encoder.empty()) given.set("encoder", options.encoder);
+  if (!options.device.empty()) given.set("device", options.device);
   take("sparsity", options.sparsity);
   take("residual", options.residual);
   take("penalty", options.penalty);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "nomp/base/fields.h"
+#include "nomp/coding/coding_rule.h"
 #include "nomp/coding/cost.h"
 #include "nomp/coding/encoder.h"
 #include "nomp/encode.h"
@@ -21,6 +22,10 @@ class EncoderMethod : public Method {
 
   /// The dictionary outlives the encoder.
   virtual std::unique_ptr<Encoder> prepare(const Dictionary& dictionary) const = 0;
+
+  /// What it does, if that can be said to a device. Any other method runs on the CPU.
+  virtual std::optional<CodingRule> rule() const { return std::nullopt; }
+  bool has_kernel() const { return rule() && rule()->has_kernel(); }
 
   /// Refuses options that do not fit so many atoms.
   virtual void require_size(size_t /*atoms*/) const {}

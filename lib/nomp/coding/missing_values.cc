@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "nomp/base/check.h"
+#include "nomp/base/device.h"
 #include "nomp/base/parallel.h"
 
 namespace nomp::detail {
@@ -69,7 +70,8 @@ SparseMatrix encode_known(const Dictionary& dictionary, const EncoderMethod& met
       return;
     }
     const Dictionary cut(Vectors(pick(dictionary.atoms().dense(), atoms, known)), dictionary.gains());
-    const auto encoder = method.prepare(cut);
+    // Each mask has a dictionary of its own, and too few signals to pay for taking that to a device.
+    const auto encoder = computed_on(nullptr, [&] { return method.prepare(cut); });
     parts[group] = encode_all(cut, *encoder, pick(signals, groups[group], known));
     unconverged += encoder->unconverged();
   });

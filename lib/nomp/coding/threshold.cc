@@ -48,8 +48,6 @@ auto positive_part_above(double alpha) {
   return shrinking(std::numeric_limits<float>::lowest(), static_cast<float>(alpha));
 }
 
-enum class ThresholdRule : uint8_t { kSoft, kNonnegative, kRelative, kHard };
-
 class ThresholdMethod final : public EncoderMethod {
  public:
   ThresholdMethod(ThresholdRule rule, double alpha) : rule_(rule) { penalty = alpha; }
@@ -58,15 +56,9 @@ class ThresholdMethod final : public EncoderMethod {
     return rule_ == ThresholdRule::kNonnegative || rule_ == ThresholdRule::kRelative;
   }
 
-  std::unique_ptr<Encoder> prepare(const Dictionary& /*dictionary*/) const override {
-    const double share = *penalty;
-    const auto alpha = static_cast<float>(*penalty);
-    if (rule_ == ThresholdRule::kSoft) return applying(shrinking(-alpha, alpha));
-    if (rule_ == ThresholdRule::kNonnegative) return applying(positive_part_above(alpha));
-    if (rule_ == ThresholdRule::kHard)
-      return applying([=](float value) { return std::abs(value) <= alpha ? 0 : value; });
-    return applying_by_signal(
-        [=](std::span<const float> signal) { return positive_part_above(share * length(signal)); });
+  std::optional<CodingRule> rule() const override { return ThresholdOptions{rule_, *penalty}; }
+  std::unique_ptr<Encoder> prepare(const Dictionary& dictionary) const override {
+    return prepare_rule(dictionary, *rule());
   }
 
  private:
@@ -84,4 +76,15 @@ const Registered<ThresholdMethod> kHard("hard-threshold", "dᵀx where its size 
                                         ThresholdRule::kHard, 1.0);
 
 }  // namespace
+
+std::unique_ptr<Encoder> make_threshold(const ThresholdOptions& options) {
+  const auto alpha = static_cast<float>(options.alpha);
+  if (options.rule == ThresholdRule::kSoft) return applying(shrinking(-alpha, alpha));
+  if (options.rule == ThresholdRule::kNonnegative) return applying(positive_part_above(alpha));
+  if (options.rule == ThresholdRule::kHard)
+    return applying([=](float value) { return std::abs(value) <= alpha ? 0 : value; });
+  return applying_by_signal(
+      [=](std::span<const float> signal) { return positive_part_above(options.alpha * length(signal)); });
+}
+
 }  // namespace nomp::detail

@@ -7,7 +7,6 @@
 #include "nomp/base/check.h"
 #include "nomp/base/parallel.h"
 #include "nomp/base/random.h"
-#include "nomp/coding/pursuit/pursuit.h"
 #include "nomp/dictionary/atoms.h"
 #include "nomp/dictionary/learner.h"
 #include "nomp/dictionary/passes.h"
@@ -29,7 +28,8 @@ class Assignment {
  public:
   Assignment(Vectors atoms, const DictionaryOptions& options, size_t signals, double energy)
       : dictionary_(std::move(atoms)),
-        nearest_(make_pursuit(dictionary_, {options.nonnegative ? PursuitRule::kTruncating : PursuitRule::kSigned, 1})),
+        nearest_(prepare_rule(
+            dictionary_, PursuitOptions{options.nonnegative ? PursuitRule::kTruncating : PursuitRule::kSigned, 1})),
         signals_(static_cast<double>(signals)),
         energy_(energy) {}
 
@@ -156,7 +156,9 @@ class UnitSignals final : public SignalSource {
 /// Its objective is the mean of ‖x − z d‖² under the atoms that a round starts from.
 class KMeans final : public StreamingLearner {
  public:
-  KMeans() : StreamingLearner({.rounds = 10, .has_nonnegative_form = true, .has_sparse_form = true}) {}
+  KMeans()
+      : StreamingLearner(
+            {.rounds = 10, .has_nonnegative_form = true, .has_sparse_form = true, .finds_nearest_atoms = true}) {}
 
   Learned fit(const Vectors& signals, const LearnerHooks& hooks) const override {
     return run_rounds(signals, *this, hooks);
@@ -179,7 +181,8 @@ class UnitKMeans final : public StreamingLearner {
 /// As Coates and Ng run it: atoms start Gaussian, and so does one that no signal chose.
 class GaussianKMeans final : public Learner {
  public:
-  GaussianKMeans() : Learner({.rounds = 50, .has_nonnegative_form = true, .has_sparse_form = true}) {}
+  GaussianKMeans()
+      : Learner({.rounds = 50, .has_nonnegative_form = true, .has_sparse_form = true, .finds_nearest_atoms = true}) {}
 
   Learned fit(const Vectors& signals, const LearnerHooks& hooks) const override {
     Learned state = hooks.resume_from ? *hooks.resume_from : Learned{random_atoms(signals.cols(), *this)};

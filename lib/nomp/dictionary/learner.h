@@ -58,6 +58,8 @@ struct LearnerTraits {
   bool has_gains = false;
   /// For estimates: what a round costs for each signal, in units of finding its nearest atom.
   double round_cost = 1;
+  /// It assigns each signal to its nearest atom, which a device can do.
+  bool finds_nearest_atoms = false;
 };
 
 /// A way of learning a dictionary, with its options.
@@ -79,6 +81,9 @@ class Learner : public Method, public DictionaryOptions {
   virtual double extra_bytes(double /*signals*/, double /*dimension*/) const { return 0; }
   /// For estimates: the time on one thread that does not grow with the signals.
   virtual double extra_seconds(double /*dimension*/) const { return 0; }
+
+  /// Whether the coding of its signals runs on a device, if there is one.
+  bool has_kernel() const { return traits.finds_nearest_atoms || (encoder && encoder->has_kernel()); }
 
   /// Declares the rounds, if there are any.
   void fields(Fields& visit) override;

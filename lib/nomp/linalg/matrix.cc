@@ -52,7 +52,10 @@ void SparseMatrix::append(std::span<const float> row) {
 }
 
 void SparseMatrix::append(const SparseMatrix& more) {
-  for (size_t i = 0; i < more.rows(); ++i) append(more.row(i));
+  const size_t before = indices.size();
+  for (size_t i = 1; i <= more.rows(); ++i) starts.push_back(before + more.starts[i]);
+  indices.insert(indices.end(), more.indices.begin(), more.indices.end());
+  values.insert(values.end(), more.values.begin(), more.values.end());
 }
 
 Matrix SparseMatrix::to_dense() const {

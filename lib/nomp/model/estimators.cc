@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "nomp/base/check.h"
+#include "nomp/base/device.h"
 #include "nomp/base/machine.h"
 #include "nomp/classify/vote.h"
 #include "nomp/images/resize.h"
@@ -52,7 +53,7 @@ RowSource source_of(const SparseMatrix& rows) {
   };
 }
 
-std::vector<Matrix> scores_of(const TrainedModel& model, const Images& images) {
+std::vector<Matrix> scores_of(const TrainedModel& model, const Device* device, const Images& images) {
   const ImageSource framed = to_source(images, model.intake.framed);
   const Shape shape = model.intake.shape();
   const ImageSource resized{framed.count, shape, [&](size_t image, std::span<float> pixels) {
@@ -61,7 +62,8 @@ std::vector<Matrix> scores_of(const TrainedModel& model, const Images& images) {
                               resize_by_area(whole, framed.shape, pixels, shape);
                             }};
   Progress silent;
-  return score_images(model, shape == framed.shape ? framed : resized, memory_size(), silent);
+  return computed_on(
+      device, [&] { return score_images(model, shape == framed.shape ? framed : resized, memory_size(), silent); });
 }
 
 }  // namespace
@@ -69,19 +71,23 @@ std::vector<Matrix> scores_of(const TrainedModel& model, const Images& images) {
 struct ImageFeatures::Parts {
   ModelRecipe recipe;
   uint64_t seed;
+  const Device* device;
   Shape shape{};
   std::optional<Extractor> extractor{};
 };
 
-ImageFeatures::ImageFeatures(const std::vector<LayerOptions>& layers, uint64_t seed)
-    : parts_(std::make_shared<const Parts>(Parts{to_recipe({.layers = layers, .seed = seed}), seed})) {}
+ImageFeatures::ImageFeatures(const std::vector<LayerOptions>& layers, uint64_t seed, const std::string& device)
+    : parts_(std::make_shared<const Parts>(
+          Parts{to_recipe({.layers = layers, .seed = seed}), seed, open_device(device)})) {}
 
 ImageFeatures& ImageFeatures::fit(const Images& images) {
   const ImageSet set = to_image_set(images);
-  const auto parts = std::make_shared<Parts>(Parts{parts_->recipe, parts_->seed, set.shape()});
+  const auto parts = std::make_shared<Parts>(Parts{parts_->recipe, parts_->seed, parts_->device, set.shape()});
   parts->recipe.require_feasible(set.shape());
-  const Stack stack = learn_stack(parts->recipe.layers, set, parts->seed);
-  parts->extractor.emplace(to_trained(stack, parts->recipe, Pooling::kMax), set.shape(), memory_size());
+  with_device(parts->device, [&] {
+    const Stack stack = learn_stack(parts->recipe.layers, set, parts->seed);
+    parts->extractor.emplace(to_trained(stack, parts->recipe, Pooling::kMax), set.shape(), memory_size());
+  });
   parts_ = parts;
   return *this;
 }
@@ -98,16 +104,17 @@ SparseMatrix ImageFeatures::transform(const Images& images) const {
 struct Classifier::Parts {
   ClassifierRecipe recipe;
   uint64_t seed;
+  const Device* device;
   std::optional<TrainedClassifier> trained{};
 };
 
-Classifier::Classifier(const ClassifierOptions& options, uint64_t seed) {
+Classifier::Classifier(const ClassifierOptions& options, uint64_t seed, const std::string& device) {
   const Settings given = to_settings(options);
   Fields visit = Fields::reading(given);
   ClassifierRecipe recipe;
   recipe.fields(visit);
   visit.require_all_used("the classifier " + recipe.method->name());
-  parts_ = std::make_shared<const Parts>(Parts{recipe, seed});
+  parts_ = std::make_shared<const Parts>(Parts{recipe, seed, open_device(device)});
 }
 
 Classifier& Classifier::fit(const SparseMatrix& rows, std::span<const uint32_t> labels) {
@@ -121,8 +128,9 @@ Classifier& Classifier::fit(const SparseMatrix& rows, std::span<const uint32_t> 
   ClassifierRecipe recipe = parts_->recipe;
   recipe.method->shape = {rows.rows(), 3 * rows.values.size() > 2 * rows.rows() * rows.cols};
   const uint64_t seed = parts_->seed;
-  parts_ = std::make_shared<const Parts>(
-      Parts{recipe, seed, train_classifier(set, recipe, {.seed = seed, .most_bytes = memory_size()})});
+  TrainedClassifier trained = computed_on(
+      parts_->device, [&] { return train_classifier(set, recipe, {.seed = seed, .most_bytes = memory_size()}); });
+  parts_ = std::make_shared<const Parts>(Parts{recipe, seed, parts_->device, std::move(trained)});
   return *this;
 }
 
@@ -132,7 +140,7 @@ Matrix Classifier::scores(const SparseMatrix& rows) const {
   const size_t features = parts_->trained->scaling.inverse_maxima.size();
   if (rows.cols != features)
     refuse("the rows have {} columns, but those that it was fitted to had {}", rows.cols, features);
-  return parts_->trained->score(rows.rows(), source_of(rows));
+  return computed_on(parts_->device, [&] { return parts_->trained->score(rows.rows(), source_of(rows)); });
 }
 
 std::vector<uint32_t> Classifier::predict(const SparseMatrix& rows) const { return vote(std::array{scores(rows)}); }
@@ -142,7 +150,9 @@ Matrix Classifier::probabilities(const SparseMatrix& rows) const {
   return to_probabilities(scores(rows));
 }
 
-struct Model::Parts : TrainedModel {};
+struct Model::Parts : TrainedModel {
+  const Device* device;
+};
 
 Model Model::fit(const Images& images, std::span<const uint32_t> labels, const ModelOptions& options,
                  std::vector<std::string> class_names) {
@@ -154,11 +164,12 @@ Model Model::fit(const Images& images, std::span<const uint32_t> labels, const M
   const ImageSet set = to_image_set(images, labels);
   recipe.require_feasible(set.shape());
 
-  Parts model{
-      {.provenance = "\n[settings]\n" + to_settings(options).to_toml(),
-       .class_names = std::move(class_names),
-       .intake = {
-           .framed = set.shape(), .averages_mirror = recipe.mirror == Mirror::kAveraged, .range = range_of(images)}}};
+  Parts model{{.provenance = "\n[settings]\n" + to_settings(options).to_toml(),
+               .class_names = std::move(class_names),
+               .intake = {.framed = set.shape(),
+                          .averages_mirror = recipe.mirror == Mirror::kAveraged,
+                          .range = range_of(images)}},
+              open_device(options.device)};
   Fields encoders = Fields::writing();
   for (const size_t number : recipe.seen) {
     Chosen<EncoderMethod> encoder = recipe.layers[number - 1].encoder;
@@ -166,21 +177,26 @@ Model Model::fit(const Images& images, std::span<const uint32_t> labels, const M
   }
   model.versions = encoders.versions();
   for (size_t member = 0; member < recipe.vote; ++member)
-    model.stacks.push_back(train_stack(recipe, set, classes, options.seed, member));
+    model.stacks.push_back(
+        computed_on(model.device, [&] { return train_stack(recipe, set, classes, options.seed, member); }));
   return Model(std::make_shared<const Parts>(std::move(model)));
 }
 
-Model Model::load(const fs::path& path) { return Model(std::make_shared<const Parts>(Parts{read_model(path)})); }
+Model Model::load(const fs::path& path, const std::string& device) {
+  return Model(std::make_shared<const Parts>(Parts{read_model(path), open_device(device)}));
+}
 
 void Model::save(const fs::path& path) const { write_model(path, *parts_); }
 
 const std::vector<std::string>& Model::class_names() const { return parts_->class_names; }
 
-std::vector<uint32_t> Model::predict(const Images& images) const { return vote(scores_of(*parts_, images)); }
+std::vector<uint32_t> Model::predict(const Images& images) const {
+  return vote(scores_of(*parts_, parts_->device, images));
+}
 
 Matrix Model::probabilities(const Images& images) const {
   require_probabilities(parts_->gives_probabilities());
-  return mean_probabilities(scores_of(*parts_, images));
+  return mean_probabilities(scores_of(*parts_, parts_->device, images));
 }
 
 }  // namespace nomp

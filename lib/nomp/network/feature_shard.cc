@@ -6,18 +6,22 @@
 #include "nomp/base/buffer.h"
 #include "nomp/base/bytes.h"
 #include "nomp/base/parallel.h"
+#include "nomp/coding/device_encoder.h"
+#include "nomp/network/device_pass.h"
 
 namespace nomp::detail {
 namespace {
 
 constexpr size_t kWord = 64;
 
-std::vector<Pooled> shifted_features(const Stack& stack, std::span<const Tap> taps, Maps images, size_t shift) {
-  if (shift == 0) return stack.features(std::move(images), taps);
-  std::vector<Pooled> pooled = stack.features(images, taps);
-  const std::vector<Pooled> up = stack.features(images.moved(-static_cast<ptrdiff_t>(shift)), taps);
-  const std::vector<Pooled> down = stack.features(images.moved(static_cast<ptrdiff_t>(shift)), taps);
-  for (size_t tap = 0; tap < taps.size(); ++tap) {
+/// `features` is a stack's pass over some images.
+template <class Features>
+std::vector<Pooled> shifted_features(const Features& features, Maps images, size_t shift) {
+  if (shift == 0) return features(std::move(images));
+  std::vector<Pooled> pooled = features(images);
+  const std::vector<Pooled> up = features(images.moved(-static_cast<ptrdiff_t>(shift)));
+  const std::vector<Pooled> down = features(images.moved(static_cast<ptrdiff_t>(shift)));
+  for (size_t tap = 0; tap < pooled.size(); ++tap) {
     for (const auto pooling : {&Pooled::maxima, &Pooled::means}) {
       const auto own = (pooled[tap].*pooling).values();
       for (size_t i = 0; i < own.size(); ++i)
@@ -25,6 +29,29 @@ std::vector<Pooled> shifted_features(const Stack& stack, std::span<const Tap> ta
     }
   }
   return pooled;
+}
+
+/// The taps that one pass serves.
+struct Pass {
+  std::vector<Tap> taps;
+  /// Their places among all taps.
+  std::vector<size_t> places;
+  /// Null for the CPU's pass.
+  std::unique_ptr<DevicePass> on_device;
+};
+
+/// One pass for the taps whose encoders are on a device, and one for the others, if there are any of each.
+std::vector<Pass> plan_passes(const Stack& stack, std::span<const Tap> taps, Shape image) {
+  std::vector<Pass> passes(2);
+  for (size_t place = 0; place < taps.size(); ++place) {
+    Pass& pass = passes[as_device_encoder(*taps[place].encoder) != nullptr ? 0 : 1];
+    pass.taps.push_back(taps[place]);
+    pass.places.push_back(place);
+  }
+  if (Pass& pass = passes.front(); !pass.taps.empty())
+    pass.on_device = as_device_encoder(*pass.taps.front().encoder)->device().prepare_pass(stack, image, pass.taps);
+  std::erase_if(passes, [](const Pass& pass) { return pass.taps.empty(); });
+  return passes;
 }
 
 }  // namespace
@@ -62,14 +89,25 @@ std::vector<std::string> extract_shards(const Stack& stack, std::span<const Tap>
                                         size_t first, size_t count, bool mirrored, size_t shift,
                                         const std::function<void(size_t)>& done) {
   std::vector packed(taps.size(), std::vector<std::string>(count));
-  parallel_blocks(count, Stack::kGroup, [&](size_t start, size_t size) {
-    const std::vector<Pooled> pooled =
-        shifted_features(stack, taps, read_images(images, first + start, size, mirrored), shift);
-    for (size_t tap = 0; tap < taps.size(); ++tap) {
-      for (size_t i = 0; i < size; ++i)
-        packed[tap][start + i] = pack_image(pooled[tap].maxima.row(i), pooled[tap].means.row(i));
-    }
-    done(size);
+  const std::vector<Pass> passes = plan_passes(stack, taps, images.shape);
+  parallel_for(passes.size(), [&](size_t number) {
+    const Pass& pass = passes[number];
+    const auto features = [&](Maps maps) {
+      return pass.on_device ? pass.on_device->features(maps) : stack.features(std::move(maps), pass.taps);
+    };
+    const auto extract = [&](size_t start, size_t size) {
+      const auto pooled = shifted_features(features, read_images(images, first + start, size, mirrored), shift);
+      parallel_blocks(size, Stack::kGroup, [&](size_t from, size_t some) {
+        for (size_t tap = 0; tap < pooled.size(); ++tap) {
+          for (size_t i = from; i < from + some; ++i)
+            packed[pass.places[tap]][start + i] = pack_image(pooled[tap].maxima.row(i), pooled[tap].means.row(i));
+        }
+      });
+      // The last pass is the CPU's if there are two, and so the slower.
+      if (number + 1 == passes.size()) done(size);
+    };
+    if (!pass.on_device) return parallel_blocks(count, Stack::kGroup, extract);
+    parallel_blocks(count, pass.on_device->batch_size(count), pass.on_device->batches_at_once(), extract);
   });
   std::vector<std::string> payloads;
   for (size_t tap = 0; tap < taps.size(); ++tap) {

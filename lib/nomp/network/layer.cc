@@ -1,8 +1,13 @@
 #include "nomp/network/layer.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace nomp::detail {
+
+size_t Wiring::kept_of(size_t correlations) const {
+  return std::max<size_t>(1, std::lround(input_keep * static_cast<double>(correlations)));
+}
 
 Shape Wiring::pooled(Shape below) const {
   const auto squares = [&](size_t side) { return (side - std::min(side, input_overlap)) / input_pool; };

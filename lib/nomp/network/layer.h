@@ -35,6 +35,8 @@ struct Wiring {
   bool twins = false;
 
   size_t atoms() const { return split_code ? features / 2 : features; }
+  /// How many of so many correlations below survive.
+  size_t kept_of(size_t correlations) const;
   /// The map below, once pooled.
   Shape pooled(Shape below) const;
 };

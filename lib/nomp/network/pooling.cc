@@ -55,6 +55,13 @@ void RegionPooler::put(size_t row, std::span<const float> code) {
   });
 }
 
+std::vector<std::vector<Regions::Share>> RegionPooler::members() const {
+  std::vector<std::vector<Regions::Share>> regions(pooled_.means.cols() / map_.channels);
+  for (size_t position = 0; position < map_.positions(); ++position)
+    for_each_region(position, [&](size_t region, float weight) { regions[region].push_back({position, weight}); });
+  return regions;
+}
+
 Pooled RegionPooler::finish() {
   std::vector<float> areas(pooled_.means.cols() / map_.channels);
   for (size_t position = 0; position < map_.positions(); ++position)
@@ -66,6 +73,13 @@ Pooled RegionPooler::finish() {
     }
   }
   return std::move(pooled_);
+}
+
+std::vector<Pooled> finish_all(std::span<RegionPooler> poolers) {
+  std::vector<Pooled> pooled;
+  pooled.reserve(poolers.size());
+  for (RegionPooler& pooler : poolers) pooled.push_back(pooler.finish());
+  return pooled;
 }
 
 NextInput::NextInput(size_t images, const LayerSizes& below, bool split_code, const Wiring& next)
@@ -89,7 +103,7 @@ void NextInput::put(size_t position, std::span<const float> correlations) {
     correlations = split_;
   }
   const size_t size = correlations.size();
-  const size_t kept = std::max<size_t>(1, std::lround(next_.input_keep * static_cast<double>(size)));
+  const size_t kept = next_.kept_of(size);
   const float threshold = kept < size ? std::max(0.0F, ranked_value(correlations, kept, scratch_)) : 0;
 
   const float share = 1 / static_cast<float>(side * side);

@@ -25,6 +25,11 @@ class RegionPooler final : public CodeSink {
   void put(size_t row, SparseRow code) override;
   void put(size_t row, std::span<const float> code) override;
 
+  /// For a device, which pools by itself: each region's positions in ascending order, with their weights; and where the
+  /// maxima go, and the sums that `finish` turns into means.
+  std::vector<std::vector<Regions::Share>> members() const;
+  Pooled& totals() { return pooled_; }
+
   Pooled finish();
 
  private:
@@ -48,6 +53,8 @@ class RegionPooler final : public CodeSink {
   size_t first_position_ = 0;
   Pooled pooled_;
 };
+
+std::vector<Pooled> finish_all(std::span<RegionPooler> poolers);
 
 /// Turns a layer's correlations into the input of the next: each position is soft-thresholded so that its largest
 /// `input_keep` survive, and squares of positions are pooled. One threshold for all positions would not do, because

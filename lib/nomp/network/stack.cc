@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <optional>
 
+#include "nomp/base/device.h"
 #include "nomp/base/parallel.h"
 #include "nomp/base/random.h"
+#include "nomp/network/device_pass.h"
 
 namespace nomp::detail {
 namespace {
@@ -71,11 +73,16 @@ void Stack::cut_signals(size_t layer, const Maps& input, Shape output, size_t fi
   for (size_t i = 0; i < count; ++i) split_signs(patches.row(i), signals.row(i));
 }
 
-Maps Stack::run(Maps maps, size_t depth, std::span<const Tap> taps, std::span<RegionPooler> poolers) const {
+size_t Stack::depth_for(std::span<const Tap> taps) const {
+  return taps.empty() ? layers_.size() - 1 : std::ranges::max_element(taps, {}, &Tap::layer)->layer + 1;
+}
+
+Maps Stack::run(Maps maps, std::span<const Tap> taps, std::span<RegionPooler> poolers) const {
   const auto sizes = lay_out(maps.shape, layers_);
+  const size_t depth = depth_for(taps);
   for (size_t layer = 0; layer < depth; ++layer) {
     std::optional<NextInput> next;
-    if (layer + 1 < layers_.size())
+    if (taps.empty() || layer + 1 < depth)
       next.emplace(maps.count(), sizes[layer], layers_[layer].split_code, layers_[layer + 1]);
     Batch batch(dictionary(layer));
     std::vector<Outlet> outlets = outlets_of(layer, taps, poolers);
@@ -93,29 +100,41 @@ Maps Stack::run(Maps maps, size_t depth, std::span<const Tap> taps, std::span<Re
   return maps;
 }
 
-std::vector<Pooled> Stack::features(Maps images, std::span<const Tap> taps) const {
+std::vector<RegionPooler> Stack::poolers_for(const Maps& images, std::span<const Tap> taps) const {
   const auto sizes = lay_out(images.shape, layers_);
   std::vector<RegionPooler> poolers;
   for (const Tap& tap : taps) {
     poolers.emplace_back(images.count(), sizes[tap.layer].output, tap.regions, layers_[tap.layer].split_code);
   }
-  run(std::move(images), layers_.size(), taps, poolers);
-  std::vector<Pooled> pooled;
-  pooled.reserve(poolers.size());
-  for (RegionPooler& pooler : poolers) pooled.push_back(pooler.finish());
-  return pooled;
+  return poolers;
+}
+
+std::vector<Pooled> Stack::features(Maps images, std::span<const Tap> taps) const {
+  std::vector<RegionPooler> poolers = poolers_for(images, taps);
+  run(std::move(images), taps, poolers);
+  return finish_all(poolers);
 }
 
 Vectors Stack::sample_inputs(const ImageSet& images, uint64_t seed, size_t first, size_t count) const {
   const size_t top = layers_.size() - 1;
   const LayerSizes sizes = lay_out(images.shape(), layers_).back();
   const size_t dimension = sizes.dimension * (layers_[top].split_input ? 2 : 1);
+  const Device* device = top > 0 ? current_device() : nullptr;
+  if (const auto pass =
+          device ? device->prepare_pass(*this, {sizes.field, sizes.field, images.shape().channels}, {}) : nullptr) {
+    const size_t batch = pass->batch_size(count);
+    std::vector<SparseMatrix> parts(divide_up(count, batch));
+    parallel_blocks(count, batch, pass->batches_at_once(), [&](size_t done, size_t size) {
+      parts[done / batch] = pass->top_signals(cut_fields(images, sizes, seed, first + done, size));
+    });
+    return Vectors(concatenate(std::move(parts), dimension));
+  }
   // Patches of pixels are dense. The fields of higher layers are mostly zero, and would not fit in memory dense.
   Matrix dense(top == 0 ? count : 0, dimension);
   std::vector<SparseMatrix> parts(divide_up(count, Batch::kSize));
   parallel_blocks(count, Batch::kSize, [&](size_t done, size_t size) {
     Matrix signals;
-    const Maps input = run(cut_fields(images, sizes, seed, first + done, size), top, {}, {});
+    const Maps input = run(cut_fields(images, sizes, seed, first + done, size), {}, {});
     cut_signals(top, input, {1, 1, 0}, 0, size, signals);
     if (top == 0) std::ranges::copy(signals.values(), dense.row(done).data());
     for (size_t i = 0; top > 0 && i < size; ++i)

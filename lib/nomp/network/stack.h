@@ -36,14 +36,18 @@ class Stack {
   /// One result for each tap. An image's features do not depend on the others in `images`.
   std::vector<Pooled> features(Maps images, std::span<const Tap> taps) const;
 
+  /// How many layers run for these taps. Without any, those below the top do, to give it its input.
+  size_t depth_for(std::span<const Tap> taps) const;
+  std::vector<RegionPooler> poolers_for(const Maps& images, std::span<const Tap> taps) const;
+
   /// The top layer's input at `count` random positions of random images: samples number `first` and on of `seed`.
   Vectors sample_inputs(const ImageSet& images, uint64_t seed, size_t first, size_t count) const;
 
  private:
   /// The signals of a layer's positions [first, first + count), counted through all maps.
   void cut_signals(size_t layer, const Maps& input, Shape output, size_t first, size_t count, Matrix& signals) const;
-  /// Runs the lowest `depth` layers, and returns the input of the next if there is one.
-  Maps run(Maps maps, size_t depth, std::span<const Tap> taps, std::span<RegionPooler> poolers) const;
+  /// Without taps, it returns the top layer's input.
+  Maps run(Maps maps, std::span<const Tap> taps, std::span<RegionPooler> poolers) const;
 
   Preprocessor preprocessor_;
   std::vector<Wiring> layers_;

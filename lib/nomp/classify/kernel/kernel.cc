@@ -4,9 +4,11 @@
 #include <mutex>
 #include <utility>
 
+#include "nomp/base/device.h"
 #include "nomp/base/parallel.h"
 #include "nomp/classify/kernel/trapezoid.h"
 #include "nomp/linalg/panels.h"
+#include "nomp/linalg/sliced_rows.h"
 #include "nomp/linalg/vectors.h"
 
 namespace nomp::detail {
@@ -36,9 +38,7 @@ Matrix cosines(const Block& block, const Centres& centres, size_t first, size_t 
   Matrix part;
   for (size_t first_feature = 0; const std::vector<float>& slice : block.slices) {
     part.reshape(count, slice.size() / sums.rows());
-    for (size_t i = 0; i < count; ++i) {
-      for (size_t j = 0; j < part.cols(); ++j) part(i, j) = centres(first + i, first_feature + j);
-    }
+    for (size_t i = 0; i < count; ++i) centres(first + i, first_feature, part.row(i));
     Panels<float>(part.values().data(), count, part.cols())
         .multiply(slice.data(), sums.rows(), products.values().data(), count);
     std::ranges::transform(sums.values(), products.values(), sums.values().begin(), std::plus());
@@ -47,16 +47,38 @@ Matrix cosines(const Block& block, const Centres& centres, size_t first, size_t 
   return sums;
 }
 
-void score_block(const Block& block, const Kernel& kernel, const Matrix& weights, Matrix& scores) {
-  std::vector<Matrix> tiles(divide_up(kernel.centres.size(), kTile));
-  parallel_blocks(kernel.centres.size(), kTile, [&](size_t first, size_t count) {
-    tiles[first / kTile] = cosines(block, kernel.centres, first, count);
-  });
+/// With all centres, a tile of them at a time.
+std::vector<Matrix> cosines(const Block& block, const Centres& centres) {
+  std::vector<Matrix> tiles(divide_up(centres.size(), kTile));
+  parallel_blocks(centres.size(), kTile,
+                  [&](size_t first, size_t count) { tiles[first / kTile] = cosines(block, centres, first, count); });
+  return tiles;
+}
+
+/// The same on a device, as a single tile.
+std::vector<Matrix> cosines(const Block& block, const Device& device, const SlicedRows& centres, size_t count) {
+  const size_t rows = block.numbers.size();
+  const auto given = device.sliced_rows(rows, false);
+  for (const std::vector<float>& slice : block.slices) {
+    given->add_slice(0, slice.size() / rows, [&slice](size_t row, std::span<float> values) {
+      std::copy_n(&slice[row * values.size()], values.size(), values.begin());
+    });
+  }
+  std::vector<Matrix> tiles;
+  tiles.push_back(given->multiply(rows, centres, count));
+  return tiles;
+}
+
+void score_block(const Block& block, const std::vector<Matrix>& tiles, double gamma, const Matrix& weights,
+                 Matrix& scores) {
   parallel_for(block.numbers.size(), [&](size_t row) {
     std::vector<double> sums(weights.cols());
-    for (size_t centre = 0; centre < kernel.centres.size(); ++centre) {
-      const double value = kernel_of(tiles[centre / kTile](row, centre % kTile), kernel.gamma);
-      for (size_t label = 0; label < sums.size(); ++label) sums[label] += value * weights(centre, label);
+    for (size_t centre = 0; const Matrix& tile : tiles) {
+      for (const float cosine : tile.row(row)) {
+        const double value = kernel_of(cosine, gamma);
+        for (size_t label = 0; label < sums.size(); ++label) sums[label] += value * weights(centre, label);
+        ++centre;
+      }
     }
     for (size_t label = 0; label < sums.size(); ++label)
       scores(block.numbers[row], label) = static_cast<float>(sums[label]);
@@ -81,6 +103,15 @@ void Centres::keep_first(size_t count) {
 
 Matrix Kernel::score(size_t count, const RowSource& rows, const Scaling& scaling, const Matrix& weights) const {
   Matrix scores(count, weights.cols());
+  // Taking the centres to a device costs as much as scoring some tens of rows without it.
+  constexpr size_t kLeastDeviceRows = 64;
+  const Device* device = count >= kLeastDeviceRows ? current_device() : nullptr;
+  const auto sliced = device != nullptr ? device->sliced_rows(centres.size(), count > kTile) : nullptr;
+  if (sliced) sliced->add_slices(centres.features(), kTile, std::cref(centres));
+  const auto finish = [&](const Block& block) {
+    score_block(block, sliced ? cosines(block, *device, *sliced, centres.size()) : cosines(block, centres), gamma,
+                weights, scores);
+  };
   std::mutex mutex;
   Block waiting;
   rows([&](size_t number, SparseRow row) {
@@ -93,9 +124,9 @@ Matrix Kernel::score(size_t count, const RowSource& rows, const Scaling& scaling
     const Block full = std::exchange(waiting, {});
     // A thread that waits for the block's loops may be handed another row meanwhile.
     lock.unlock();
-    score_block(full, *this, weights, scores);
+    finish(full);
   });
-  if (!waiting.numbers.empty()) score_block(waiting, *this, weights, scores);
+  if (!waiting.numbers.empty()) finish(waiting);
   return scores;
 }
 

@@ -21,9 +21,11 @@ class Centres {
   size_t features() const { return features_; }
   const std::vector<int16_t>& values() const { return values_; }
 
-  /// Of the row at unit length, or of zeros.
-  float operator()(size_t row, size_t feature) const {
-    return static_cast<float>(values_[(row * features_) + feature]) * inverse_lengths_[row];
+  /// The values from a feature on, of the row at unit length. A row of zeros stays so.
+  void operator()(size_t row, size_t first, std::span<float> out) const {
+    const int16_t* stored = &values_[(row * features_) + first];
+    const float inverse_length = inverse_lengths_[row];
+    for (size_t i = 0; i < out.size(); ++i) out[i] = static_cast<float>(stored[i]) * inverse_length;
   }
 
   void keep_first(size_t count);

@@ -235,6 +235,8 @@ class KernelRidge final : public ClassifierMethod {
     return Trainer(training, recipe, kernel_, options).train();
   }
 
+  bool has_kernel() const override { return true; }
+
   double row_bytes(double /*nonzeros*/, double features) const override { return 2 * features; }
 
   TrainingCost cost(const TrainingSize& size) const override {

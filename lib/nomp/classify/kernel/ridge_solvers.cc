@@ -42,9 +42,15 @@ Nystrom::Nystrom(Trapezoid cosines, const Targets& targets, double gamma, const 
   // More than rounding can take off an eigenvalue, even where centres repeat.
   cosines_to_kernel(features_, gamma, 1e-6 * std::max(1.0, gamma) * static_cast<double>(centres + 100));
   if (!features_.factor(tally)) fail("the kernel of {} centres is singular: lower classifier.centres", centres);
-  const auto transposed = [&](size_t feature, size_t row) {
-    if (feature >= centres) return targets(feature - centres, row);
-    return feature <= row && targets(0, row) != 0 ? features_(row, feature) : 0;
+  const auto transposed = [&](size_t feature, size_t row, std::span<float> values) {
+    for (float& value : values) {
+      if (feature >= centres) {
+        value = targets(feature - centres, row);
+      } else {
+        value = feature <= row && targets(0, row) != 0 ? features_(row, feature) : 0;
+      }
+      ++row;
+    }
   };
   normal_.add_products(features_.rows(), transposed, tally);
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "nomp/base/check.h"
+#include "nomp/base/device.h"
 #include "nomp/base/parallel.h"
 #include "nomp/linalg/eigen.h"
 #include "nomp/linalg/panels.h"
@@ -58,15 +59,47 @@ void Trapezoid::add_tiles(size_t first, const std::function<const Matrix&(size_t
   });
 }
 
-void Trapezoid::add_products(size_t depth, const Entries& x, const Tally& tally) {
+std::span<float> Trapezoid::row_in(size_t row, size_t tile) {
+  std::vector<Matrix>& strip = strips_[padded_row(row) / kTile];
+  return tile < strip.size() ? strip[tile].row(padded_row(row) % kTile) : std::span<float>();
+}
+
+void Trapezoid::add_columns(const SlicedRows& x, size_t first, size_t count, float sign) {
+  // Calls `copy` with each run of `values` that lies in one tile, and with its place there.
+  const auto by_tiles = [this](auto copy) {
+    return [=, this](size_t row, size_t col, auto values) {
+      for (size_t done = 0, size = 0; done < values.size(); done += size, col += size) {
+        size = std::min(values.size() - done, kTile - (col % kTile));
+        const std::span<float> stored = row_in(row, col / kTile);
+        if (!stored.empty()) copy(values.subspan(done, size), &stored[col % kTile]);
+      }
+    };
+  };
+  const size_t start = first * kTile;
+  x.add_products({start, rows_ - start}, x, {start, std::min(count * kTile, side_ - start)}, sign,
+                 {by_tiles([](std::span<float> to, const float* from) { std::copy_n(from, to.size(), to.begin()); }),
+                  by_tiles([](std::span<const float> from, float* to) { std::ranges::copy(from, to); })});
+}
+
+void Trapezoid::add_products(size_t depth, const Reader& x, const Tally& tally) {
+  if (const Device* device = current_device()) {
+    // Narrow bands waste little above the diagonal, and wide ones read the rows less often if those do not fit.
+    constexpr size_t kBandTiles = 8;
+    const auto sliced = device->sliced_rows(rows_, true);
+    sliced->add_slices(depth, kTile, std::cref(x));
+    for (size_t first = 0; first < width(); first += kBandTiles) {
+      add_columns(*sliced, first, kBandTiles, 1);
+      const size_t cols = std::min(kBandTiles * kTile, side_ - (first * kTile));
+      tally(static_cast<double>(cols * ((2 * (rows_ - (first * kTile))) - cols) * depth) / 2);
+    }
+    return;
+  }
   std::vector<Matrix> parts(strips_.size());
   for (size_t first = 0; first < depth; first += kTile) {
     parallel_for(strips_.size(), [&](size_t strip) {
       Matrix& part = parts[strip];
       part.reshape(strips_[strip].front().rows(), std::min(kTile, depth - first));
-      for (size_t i = 0, row = first_row(strip); i < part.rows(); ++i, ++row) {
-        for (size_t j = 0; j < part.cols(); ++j) part(i, j) = x(row, first + j);
-      }
+      for (size_t i = 0; i < part.rows(); ++i) x(first_row(strip) + i, first, part.row(i));
     });
     add_tiles(0, [&](size_t strip) -> const Matrix& { return parts[strip]; }, 1);
     tally(static_cast<double>(side_ * ((2 * rows_) - side_) * parts.front().cols()) / 2);
@@ -79,7 +112,11 @@ bool Trapezoid::factor(const Tally& tally) {
     return side * side * ((side / 6) + (static_cast<double>(rows_ - side_) / 2));
   };
   pin_eigen_blocking();
+  // The CPU subtracts each finished column from all later ones. A device keeps the finished columns instead, and
+  // subtracts them from a column when its turn comes, which is the same subtractions in the same order.
+  const auto finished = current_device() != nullptr ? current_device()->sliced_rows(rows_, true) : nullptr;
   for (size_t step = 0; step < width(); ++step) {
+    if (finished && step > 0) add_columns(*finished, step, 1, -1);
     const Eigen::LLT<Eigen::MatrixXf> corner(Eigen::MatrixXf(transposed(strips_[step][step]).transpose()));
     if (corner.info() != Eigen::Success) return false;
     transposed(strips_[step][step]) = corner.matrixU();
@@ -87,7 +124,13 @@ bool Trapezoid::factor(const Tally& tally) {
       auto tile = transposed(strips_[step + 1 + below][step]);
       corner.matrixL().solveInPlace(tile);
     });
-    add_tiles(step + 1, [&](size_t strip) -> const Matrix& { return strips_[strip][step]; }, -1);
+    if (!finished) {
+      add_tiles(step + 1, [&](size_t strip) -> const Matrix& { return strips_[strip][step]; }, -1);
+    } else if (step + 1 < width()) {
+      finished->add_slice((step + 1) * kTile, kTile, [=, this](size_t row, std::span<float> values) {
+        std::ranges::copy(row_in(row, step), values.begin());
+      });
+    }
     tally(work_from(step) - work_from(step + 1));
   }
   return true;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "nomp/linalg/sliced_rows.h"
 #include "nomp/matrix.h"
 
 namespace nomp::detail {
@@ -18,6 +19,8 @@ class Trapezoid {
  public:
   /// Called from many threads.
   using Entries = std::function<float(size_t row, size_t col)>;
+  /// Sets the values of a row from a column on. Also called from many threads.
+  using Reader = std::function<void(size_t row, size_t first_col, std::span<float> values)>;
 
   /// Of zeros.
   Trapezoid(size_t side, size_t rows);
@@ -27,7 +30,7 @@ class Trapezoid {
 
   /// The column is at most the row.
   float operator()(size_t row, size_t col) const {
-    const size_t padded = row < side_ ? row : row - side_ + (width() * kTile);
+    const size_t padded = padded_row(row);
     return strips_[padded / kTile][col / kTile](padded % kTile, col % kTile);
   }
 
@@ -38,7 +41,7 @@ class Trapezoid {
   void append(const Matrix& rows);
 
   /// Adds XXᵀ, where X has `depth` columns and a row for each of ours.
-  void add_products(size_t depth, const Entries& x, const Tally& tally);
+  void add_products(size_t depth, const Reader& x, const Tally& tally);
 
   /// Cholesky's method: [A; B] becomes [L; BL⁻ᵀ], where A = LLᵀ. False unless A is positive definite.
   [[nodiscard]] bool factor(const Tally& tally);
@@ -53,6 +56,14 @@ class Trapezoid {
   /// In tiles.
   size_t width() const { return (side_ + kTile - 1) / kTile; }
   size_t first_row(size_t strip) const { return strip < width() ? strip * kTile : side_ + ((strip - width()) * kTile); }
+
+  /// Where a row would be if the triangle's last strip were whole.
+  size_t padded_row(size_t row) const { return row < side_ ? row : row - side_ + (width() * kTile); }
+  /// A row's part of one column of tiles. It is empty above the diagonal.
+  std::span<float> row_in(size_t row, size_t tile);
+
+  /// Adds sign × XXᵀ to `count` columns of tiles from `first` on, by a device.
+  void add_columns(const SlicedRows& x, size_t first, size_t count, float sign);
 
   /// Adds sign × part(i) part(j)ᵀ to each tile (i, j) from (first, first) on.
   void add_tiles(size_t first, const std::function<const Matrix&(size_t)>& part, float sign);

@@ -42,7 +42,7 @@ PrincipalAxes principal_axes(const DenseRows& rows) {
   const size_t most = most_principal_axes(rows.rows.size(), rows.cols);
   if (most == 0) return {Matrix(0, rows.cols), {}};
   pin_eigen_blocking();
-  const DenseRows sample = evenly_spaced(rows, std::min(kRowsPerAxis * most, rows.rows.size()));
+  const DenseRows sample = evenly_spaced(rows, std::min(kRowsPerAxis * most, rows.rows.size())).on_device();
   // A few mixtures of the sample's rows, which have nearly its singular values and vectors.
   const Matrix mixtures = sample.combine(with_orthonormal_rows(sample.multiply(copy_of(evenly_spaced(rows, most)))));
   Matrix gram = DenseRows::of(mixtures).multiply(mixtures);

@@ -80,12 +80,12 @@ class PrimalSolver final : public Solver {
   bool starts_warm() const override { return true; }
 
   Matrix rough_scores(const Matrix& labels, double c) override {
-    last_ = fit_by_primal(rows_->dense(), axes_, labels, c, kRoughGap, last_);
+    last_ = fit_by_primal(rows_->dense().on_device(), axes_, labels, c, kRoughGap, last_);
     return last_.scores;
   }
 
   FinalFit fit(const Matrix& labels, double c) override {
-    PrimalFit fit = fit_by_primal(rows_->dense(), axes_, labels, c, kGap);
+    PrimalFit fit = fit_by_primal(rows_->dense().on_device(), axes_, labels, c, kGap);
     return {std::move(fit.weights), fit.unconverged};
   }
 
@@ -97,6 +97,8 @@ class PrimalSolver final : public Solver {
 class Svm final : public LinearMethod {
  public:
   void fields(Fields& visit) override { visit.uses(solver()); }
+
+  bool has_kernel() const override { return &solver() != &kDual; }
 
   std::unique_ptr<Solver> prepare(const SvmRows& rows, uint64_t seed) const override {
     if (&solver() == &kPrimal) return std::make_unique<PrimalSolver>(rows);

@@ -9,12 +9,9 @@
 namespace nomp::detail {
 namespace {
 
-/// A correlation below this, for each unit of signal and coefficients that went into it, is rounding noise.
-constexpr double kNoise = 1e-6;
-
 double noise_of(std::span<const double> coefficients) {
-  double noise = kNoise;
-  for (const double coefficient : coefficients) noise += kNoise * std::abs(coefficient);
+  double noise = AtomSearch::kNoise;
+  for (const double coefficient : coefficients) noise += AtomSearch::kNoise * std::abs(coefficient);
   return noise;
 }
 

@@ -24,6 +24,9 @@ struct Candidates {
 /// float would give, whichever screen there was. `coefficients` are always those of the atoms taken.
 class AtomSearch {
  public:
+  /// A correlation below this, for each unit of signal and coefficients that went into it, is rounding noise.
+  static constexpr double kNoise = 1e-6;
+
   struct Found {
     uint32_t atom;
     /// Its inner products with the signal, and with each atom taken before it.

@@ -6,8 +6,6 @@
 namespace nomp::detail {
 namespace {
 
-constexpr double kNoCorrelation = 1e-7;
-
 constexpr size_t row_start(size_t row) { return row * (row + 1) / 2; }
 
 }  // namespace

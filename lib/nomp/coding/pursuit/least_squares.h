@@ -45,6 +45,9 @@ class LeastSquares {
 /// The same problem under z ≥ 0, by Lawson and Hanson's active set method, started from the last solution.
 class NonnegativeLeastSquares {
  public:
+  /// An atom held at zero stays there unless it correlates with the residual by more than this.
+  static constexpr double kNoCorrelation = 1e-7;
+
   void reset();
   /// Adds an atom that correlates positively with the residual. False if the atoms come too near to depending on each
   /// other for float inner products: the solution is then feasible, but not optimal, and no more may be added.

@@ -7,23 +7,6 @@
 
 namespace nomp::detail {
 
-enum class PursuitRule : uint8_t {
-  kSigned,      ///< OMP
-  kTruncating,  ///< NOMP as the paper ran it
-  kExact,       ///< NOMP as the paper defines it
-};
-
-struct PursuitOptions {
-  PursuitRule rule;
-  size_t sparsity;
-  /// Whether to have a Gram matrix. Unset: once it pays.
-  std::optional<bool> gram{};
-  /// It stops when ‖x − Dz‖ is at most this.
-  double residual = 0;
-};
-
-std::unique_ptr<Encoder> make_pursuit(const Dictionary& dictionary, const PursuitOptions& options);
-
 /// How many signals pay for a pursuit's Gram matrix. Infinite if it is too large.
 double pursuit_gram_signals(double atoms, double rounds, bool are_sparse);
 
@@ -36,6 +19,7 @@ class PursuitMethod final : public EncoderMethod {
   bool is_nonnegative() const override { return nonnegative_; }
   bool has_dense_codes() const override { return false; }
   void require_size(size_t atoms) const override;
+  std::optional<CodingRule> rule() const override;
   std::unique_ptr<Encoder> prepare(const Dictionary& dictionary) const override;
   CodingCost cost(const CodingShape& shape) const override;
 

@@ -39,11 +39,14 @@ void PursuitMethod::require_size(size_t atoms) const {
   if (sparsity) require(*sparsity <= atoms, "sparsity", *sparsity, "the dictionary has only {} atoms", atoms);
 }
 
-std::unique_ptr<Encoder> PursuitMethod::prepare(const Dictionary& dictionary) const {
+std::optional<CodingRule> PursuitMethod::rule() const {
   PursuitRule rule = PursuitRule::kSigned;
   if (nonnegative_) rule = exact_ ? PursuitRule::kExact : PursuitRule::kTruncating;
-  return make_pursuit(dictionary,
-                      {.rule = rule, .sparsity = sparsity.value_or(SIZE_MAX), .residual = residual_.value_or(0)});
+  return PursuitOptions{.rule = rule, .sparsity = sparsity.value_or(SIZE_MAX), .residual = residual_.value_or(0)};
+}
+
+std::unique_ptr<Encoder> PursuitMethod::prepare(const Dictionary& dictionary) const {
+  return prepare_rule(dictionary, *rule());
 }
 
 CodingCost PursuitMethod::cost(const CodingShape& shape) const {

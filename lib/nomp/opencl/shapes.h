@@ -1,0 +1,31 @@
+// The sizes that the kernels and the code that launches them agree on.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace nomp::detail::opencl {
+
+/// The work-items in a group of the simple kernels, of the pursuit and of the sparse product.
+inline constexpr size_t kGroup = 64;
+inline constexpr size_t kPursuitGroup = 64;
+inline constexpr size_t kSparseGroup = 512;
+
+/// The products take rows and atoms in tiles of this many.
+inline constexpr size_t kTile = 128;
+/// The sparse product takes this many atoms through a tile together.
+inline constexpr size_t kBundle = 8;
+/// A signal is padded with zeros to a multiple of this many values.
+inline constexpr size_t kRowStep = 16;
+
+/// The screen multiplies signals and atoms as they are. While their lengths lie between this and its inverse, no
+/// product leaves the range of a float.
+inline constexpr double kMostScale = 1e15;
+
+/// A nonzero of a sparse row.
+struct Entry {
+  int32_t index;
+  float value;
+};
+
+}  // namespace nomp::detail::opencl
