@@ -18,6 +18,9 @@ inline constexpr int kMostThreads = 4096;
 /// Runs a command on so many threads, or on all at 0. Reports what it throws, and ends cleanly on Ctrl-C.
 Exit carry_out(const std::function<Exit()>& command, size_t threads);
 
+/// Runs a command on the device of this name. Empty means NOMP_DEVICE, or else the CPU.
+Exit on_device(const std::string& device, const std::function<Exit()>& command);
+
 std::string version();
 
 /// NOMP_DATA, or else "datasets".
@@ -28,6 +31,7 @@ struct Resources {
   std::string cache;
   std::string cache_limit;
   std::string memory;
+  std::string device;
 };
 
 struct RunArguments {
@@ -53,6 +57,7 @@ struct RunArguments {
 Exit run(const RunArguments& arguments, const Resources& resources, size_t threads);
 Exit work(const std::string& job_file, const Resources& resources);
 Exit settings();
+Exit devices();
 
 Exit list_cache(const Resources& resources);
 Exit prune_cache(const Resources& resources, bool all);

@@ -20,7 +20,13 @@ struct Tally {
   double seconds = 0;
   double memory = 0;
   double disk = 0;
+  DeviceUse device_use = DeviceUse::kNone;
 };
+
+std::string place_of(DeviceUse use, const std::string& device) {
+  if (use == DeviceUse::kNone) return "cpu";
+  return use == DeviceUse::kAll ? device : device + " and cpu";
+}
 
 /// By label, in the order of the graph; then the total.
 std::vector<Tally> tally(const Run& run, const std::vector<Goal>& goals, const Context& context) {
@@ -36,7 +42,8 @@ std::vector<Tally> tally(const Run& run, const std::vector<Goal>& goals, const C
   const auto is_cached = [&](size_t node) { return run.has_result(node); };
   for (const size_t node : stages_to_run(graph, goals, [](size_t) { return false; })) {
     add(node, [&](Tally& line) {
-      ++line.stages;
+      const DeviceUse use = graph[node].stage.device_use;
+      line.device_use = line.stages++ == 0 ? use : combined(line.device_use, use);
       line.cached += is_cached(node) ? 1 : 0;
     });
   }
@@ -65,11 +72,13 @@ std::string describe_part(const Run& run, const Run::Part& part, const Context& 
   std::string text = fmt::format("{}: {} cell{}, into {}\n", part.table.spec.path.string(), part.selected.size(),
                                  plural(part.selected.size()), part.folder.string());
   if (!part.goals.empty()) {
-    constexpr std::string_view kLine = "  {:<22}{:>7}{:>8}{:>8}{:>10}{:>10}{:>10}\n";
-    text += fmt::format(kLine, "", "stages", "cached", "to run", "time", "memory", "disk");
+    constexpr std::string_view kLine = "  {:<22}{:>7}{:>8}{:>8}{:>10}{:>10}{:>10}{}\n";
+    const auto place = [&](const std::string& name) { return context.has_device() ? "  " + name : ""; };
+    text += fmt::format(kLine, "", "stages", "cached", "to run", "time", "memory", "disk", place("runs on"));
     for (const Tally& line : tally(run, part.goals, context)) {
       text += fmt::format(kLine, line.label, line.stages, line.cached, line.to_run, format_duration(line.seconds),
-                          format_size(line.memory), format_size(line.disk));
+                          format_size(line.memory), format_size(line.disk),
+                          place(place_of(line.device_use, context.device)));
     }
   }
   double left_out = 0;
@@ -97,9 +106,10 @@ std::string describe_cost(const Run& run, const Context& context) {
   const Tally total = tally(run, run.goals(), context).back();
   if (total.to_run == 0) return "";
   const auto limit = static_cast<double>(context.cache.limit());
-  return fmt::format("Estimated cost of {} stage{}: {} on {} thread{}, {} of memory, {} of cache{}.", total.to_run,
+  return fmt::format("Estimated cost of {} stage{}: {} on {} thread{}{}, {} of memory, {} of cache{}.", total.to_run,
                      plural(total.to_run), format_duration(total.seconds), thread_count(), plural(thread_count()),
-                     format_size(total.memory), format_size(total.disk),
+                     context.has_device() ? " without the device" : "", format_size(total.memory),
+                     format_size(total.disk),
                      total.disk > limit ? fmt::format(" ({} at a time)", format_size(limit)) : "");
 }
 

@@ -50,11 +50,12 @@ Exit train(const TrainArguments& arguments, const Resources& resources) {
   const Cache cache = open_cache(resources);
   DataLoader data = open_data(resources, cache, &progress, true);
   exit_on_interrupt("\nInterrupted. The same command takes up the work where it stopped.\n");
-  const Trained trained = train_model({.specs = {find_spec(arguments.spec)},
-                                       .overrides = {.quick = arguments.quick, .sets = arguments.sets},
-                                       .rows = arguments.rows,
-                                       .columns = arguments.columns},
-                                      {cache, data, memory_limit(resources)}, progress);
+  const Trained trained =
+      train_model({.specs = {find_spec(arguments.spec)},
+                   .overrides = {.quick = arguments.quick, .sets = arguments.sets},
+                   .rows = arguments.rows,
+                   .columns = arguments.columns},
+                  {cache, data, memory_limit(resources), choose_device(resources.device)}, progress);
   if (trained.unconverged > 0)
     progress.say(fmt::format("Warning: a solver stopped short of its tolerance on {} problems.", trained.unconverged));
   write_model(arguments.out, trained.model);

@@ -6,6 +6,7 @@
 #include "nomp/base/check.h"
 #include "nomp/base/machine.h"
 #include "nomp/base/parallel.h"
+#include "nomp/device.h"
 
 namespace nomp::commands {
 
@@ -24,12 +25,32 @@ Exit carry_out(const std::function<Exit()>& command, size_t threads) {
   return failure->is_bad_input ? Exit::kBadInput : Exit::kFailed;
 }
 
+Exit on_device(const std::string& device, const std::function<Exit()>& command) {
+  Exit status = Exit::kDone;
+  with_device(open_device(device), [&] { status = command(); });
+  return status;
+}
+
 std::string default_data_folder() {
   const std::string chosen = environment_variable("NOMP_DATA");
   return chosen.empty() ? "datasets" : chosen;
 }
 
 std::string version() { return fmt::format("nomp {} ({})", build_version(), build_commit()); }
+
+Exit devices() {
+  bool has_gpu = false;
+  for (const auto& [name, description, is_gpu, obstacle] : list_devices()) {
+    std::string note = name == "cpu" ? "the default" : "not a GPU, so only for testing";
+    if (is_gpu) note = has_gpu ? "a GPU" : "a GPU, and the one that --device gpu chooses";
+    has_gpu = has_gpu || (is_gpu && obstacle.empty());
+    fmt::print("{:<10}{}\n{:<10}{}\n", name, description, "", obstacle.empty() ? note : "cannot be used: " + obstacle);
+  }
+  if (!has_gpu)
+    fmt::print(
+        "No GPU can be used. One needs its maker's OpenCL driver, which for NVIDIA is part of the usual driver.\n");
+  return Exit::kDone;
+}
 
 Exit settings() {
   fmt::print("{}", describe_settings());

@@ -137,8 +137,9 @@ class Trainer {
     if (!choice.empty()) summary.set("chosen", describe_candidate(choice));
     const size_t unconverged = count_unconverged(receipts);
     if (unconverged > 0) summary.set("unconverged", unconverged);
-    // It moves no number, and without it the file is the same at any thread count.
+    // These move no number, and without them the file is the same at any thread count and on any device.
     environment.erase("threads");
+    environment.erase("device");
     model.provenance = fmt::format(
         "\n{}\n[settings]\n{}\n[versions]\n{}\n[data]\n{}\n[environment]\n{}", summary.to_toml(), settings.to_toml(),
         versions_.to_toml(), Settings().merge(data_.fingerprints, "fingerprint.").to_toml(), environment.to_toml());

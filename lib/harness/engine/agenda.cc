@@ -84,6 +84,9 @@ Job form_job(const Graph& graph, size_t lead, const std::vector<size_t>& others,
     if (graph[node].pass.size() > longest->size()) longest = &graph[node].pass;
   }
   job.estimate.seconds += job.estimate.pass_seconds;
+  if (!context.has_device()) return job;
+  job.device_use = graph[lead].stage.device_use;
+  for (const size_t node : job.nodes) job.device_use = combined(job.device_use, graph[node].stage.device_use);
   return job;
 }
 

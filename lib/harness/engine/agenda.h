@@ -45,6 +45,8 @@ struct Job {
   std::vector<size_t> nodes;
   /// Its `seconds` include the pass.
   Estimate estimate;
+  /// None, if the context has no device.
+  DeviceUse device_use = DeviceUse::kNone;
 
   std::vector<Stage> stages(const Graph& graph) const;
 };

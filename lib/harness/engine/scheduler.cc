@@ -20,6 +20,8 @@ constexpr int kMostLosses = 3;
 /// A review reads the whole graph. Among thousands of tiny jobs it waits so long for each stage, to take a fixed share
 /// of the time.
 constexpr double kPatiencePerStage = 1e-4;
+/// While one job on a device loads its dictionaries and another writes its results, a third keeps the device busy.
+constexpr size_t kMostDeviceJobs = 3;
 
 /// Neither, if the work was done.
 struct Outcome {
@@ -149,22 +151,34 @@ class Scheduler {
 
   void dispatch() {
     if (is_review_due()) review();
-    while (!ready_.empty()) {
-      const Job job = form_job(graph_, ready_.front(), ready_, context_);
-      if (!has_room_for(job)) break;
-      start(job);
-      std::erase_if(ready_, [&](size_t node) { return nodes_[node].taken; });
+    // The device and the CPU each take their jobs in order, and neither waits for the other.
+    for (const bool on_device : {false, true}) {
+      const auto is_theirs = [&](size_t node) {
+        return on_device == (context_.has_device() && graph_[node].stage.device_use == DeviceUse::kAll);
+      };
+      for (auto lead = ready_.end(); (lead = std::ranges::find_if(ready_, is_theirs)) != ready_.end();) {
+        const Job job = form_job(graph_, *lead, ready_, context_);
+        if (!has_room_for(job)) break;
+        start(job);
+        std::erase_if(ready_, [&](size_t node) { return nodes_[node].taken; });
+      }
     }
   }
 
   bool has_room_for(const Job& job) const {
     double memory = job.estimate.memory;
     size_t busy = 0;
+    size_t device_jobs = 0;
     for (const Running& running : running_) {
       memory += running.job.estimate.memory;
-      busy += std::min(running.job.estimate.width, thread_count());
+      if (running.job.device_use == DeviceUse::kAll) {
+        ++device_jobs;
+      } else {
+        busy += std::min(running.job.estimate.width, thread_count());
+      }
     }
-    return running_.empty() || (busy < thread_count() && memory <= static_cast<double>(context_.memory_limit));
+    const bool has_place = job.device_use == DeviceUse::kAll ? device_jobs < kMostDeviceJobs : busy < thread_count();
+    return running_.empty() || (has_place && memory <= static_cast<double>(context_.memory_limit));
   }
 
   void start(const Job& job) {
@@ -280,6 +294,8 @@ class Scheduler {
 
 void run_locally(const Graph& graph, const std::vector<Goal>& goals, const Context& context, const GoalEvents& events,
                  Progress& progress) {
+  // A device that cannot be used is refused once, and before any work.
+  open_device(context.device);
   Scheduler(graph, goals, context, events, progress).run();
   // What the last jobs needed may have kept the cache over its limit. Failing to evict it spoils no result.
   attempt([&] { context.cache.prune(context.cache.limit()); });

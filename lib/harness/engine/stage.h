@@ -15,6 +15,12 @@ using Key = std::string;
 
 std::string_view kind_of(std::string_view key);
 
+/// How much of a stage's work runs on a device, if the run has one. The CPU does the rest.
+enum class DeviceUse : uint8_t { kNone, kPart, kAll };
+
+/// That of two pieces of work together.
+constexpr DeviceUse combined(DeviceUse one, DeviceUse other) { return one == other ? one : DeviceUse::kPart; }
+
 /// A piece of cached work, as plain data: it can be written to a file and run elsewhere with no spec.
 struct Stage {
   std::string kind{};
@@ -27,6 +33,8 @@ struct Stage {
   /// The share of its estimated time that goes into drawing samples. Only a local run's progress needs it, so it is
   /// neither in the key nor written.
   double drawing_share = 0;
+  /// Its task says so, for planning. This is neither in the key nor written either.
+  DeviceUse device_use = DeviceUse::kNone;
 
   Key key() const;
   void write(ByteWriter& writer) const;

@@ -15,7 +15,7 @@ Stage to_stage(Task& task, std::vector<Key> inputs, Settings source) {
   visit.uses(task.registration());
   task.fields(visit);
   source.merge(locate_files(visit.resolved()));
-  return {task.name(), visit.resolved(), std::move(inputs), visit.versions(), std::move(source)};
+  return {task.name(), visit.resolved(), std::move(inputs), visit.versions(), std::move(source), 0, task.device_use()};
 }
 
 Chosen<Task> to_task(const Stage& stage) {

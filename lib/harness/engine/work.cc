@@ -10,6 +10,7 @@
 #include "harness/engine/task.h"
 #include "nomp/base/check.h"
 #include "nomp/base/machine.h"
+#include "nomp/base/text.h"
 
 namespace nomp::detail {
 namespace {
@@ -42,6 +43,10 @@ Entry Work::input(const Key& key) {
   if (!entry) throw LostInput(key);
   const std::lock_guard lock(mutex_);
   receipts_[key] = entry->provenance.receipts;
+  if (const Settings& environment = entry->provenance.environment; environment.has("device")) {
+    for (const std::string& device : split(environment.text("device"), ';')) devices_.emplace(trim(device));
+    devices_.erase("cpu");
+  }
   return *entry;
 }
 
@@ -95,16 +100,25 @@ uint64_t run_job(std::span<const Stage> stages, const Context& context, const st
   const MemoryWatch memory;
   const double start = now();
   Work work(stages, context, progress);
-  const std::vector<std::string> payloads = to_task(work.stage())->run_together(work);
+  const auto uses_device = [](const Stage& stage) { return to_task(stage)->device_use() != DeviceUse::kNone; };
+  const Device* device =
+      context.has_device() && std::ranges::any_of(stages, uses_device) ? open_device(context.device) : nullptr;
+  std::vector<std::string> payloads;
+  with_device(device, [&] { payloads = to_task(work.stage())->run_together(work); });
   invariant(payloads.size() == stages.size());
   const double seconds = (now() - start) / static_cast<double>(stages.size());
   const uint64_t peak_memory = memory.peak();
+
+  std::set<std::string> devices = work.devices_behind();
+  if (device != nullptr) devices.insert(device->description());
+  Settings environment = describe_environment();
+  environment.set("device", devices.empty() ? "cpu" : join({devices.begin(), devices.end()}, "; "));
 
   uint64_t bytes = 0;
   for (const std::string& payload : payloads) bytes += payload.size();
   const uint64_t excess = context.cache.make_room(bytes);
   for (size_t i = 0; i < stages.size(); ++i) {
-    Provenance provenance{work.receipts_behind(stages[i]), describe_environment()};
+    Provenance provenance{work.receipts_behind(stages[i]), environment};
     provenance.receipts[stages[i].key()] = {seconds, peak_memory, work.unconverged(i)};
     context.cache.store(stages[i].key(), provenance, payloads[i]);
   }

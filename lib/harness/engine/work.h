@@ -3,12 +3,14 @@
 #include <atomic>
 #include <functional>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "harness/data/loader.h"
 #include "harness/engine/cache.h"
+#include "nomp/base/device.h"
 #include "nomp/error.h"
 
 namespace nomp::detail {
@@ -28,6 +30,10 @@ struct Context {
   const Cache& cache;
   DataLoader& data;
   uint64_t memory_limit;
+  /// As choose_device names it. It is opened only where a job runs, so a machine without it can plan and submit.
+  std::string device = "cpu";
+
+  bool has_device() const { return device != "cpu"; }
 };
 
 /// A running job, as its stage's code sees it. A job is one stage, or several that share a pass. Any thread may call.
@@ -65,6 +71,8 @@ class Work {
 
   /// The receipts of the stage's inputs, and of theirs.
   std::map<Key, Receipt> receipts_behind(const Stage& stage) const;
+  /// The devices besides the CPU that its inputs were computed on, or theirs.
+  const std::set<std::string>& devices_behind() const { return devices_; }
 
  private:
   std::span<const Stage> stages_;
@@ -75,6 +83,7 @@ class Work {
   std::vector<size_t> unconverged_;
   std::mutex mutex_;
   std::map<Key, std::map<Key, Receipt>> receipts_;
+  std::set<std::string> devices_;
 };
 
 size_t count_unconverged(const std::map<Key, Receipt>& receipts);

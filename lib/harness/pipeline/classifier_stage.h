@@ -41,6 +41,9 @@ struct ClassifierTask : Task {
 
   void fields(Fields& visit) override;
   std::string run(Work& work) const override;
+  DeviceUse device_use() const override {
+    return training.classifier.method->has_kernel() ? DeviceUse::kPart : DeviceUse::kNone;
+  }
 
   /// The images that it learns from and those that it scores, each as ascending indices into a set.
   struct Split {

@@ -27,6 +27,8 @@ struct FeaturesTask final : Task {
     visit("shift", shift);
   }
 
+  DeviceUse device_use() const override { return encoder->has_kernel() ? DeviceUse::kAll : DeviceUse::kNone; }
+
   /// Equal for the stages of a pass that differ only in their regions.
   std::string name_of_codes() const { return write_fields(input).to_toml() + to_settings(encoder).to_toml(); }
 

@@ -44,6 +44,10 @@ struct WhiteningTask final : SamplingTask {
 struct DictionaryTask : SamplingTask {
   Chosen<Learner> learner;
 
+  /// Above the first layer, the samples come from a pass through the layers below.
+  DeviceUse device_use() const override {
+    return input.wiring.size() > 1 || learner->has_kernel() ? DeviceUse::kPart : DeviceUse::kNone;
+  }
   void fields(Fields& visit) override;
   std::string run(Work& work) const override;
 };

@@ -55,6 +55,11 @@ std::string read_option(const std::string& typed) {
 
 bool sets_memory(const std::string& option) { return option.starts_with("--mem=") || option.starts_with("--mem-per"); }
 
+bool asks_for_gpu(const std::string& option) {
+  return option.starts_with("--gpus") || option.starts_with("-G") ||
+         (option.starts_with("--gres=") && option.find("gpu") != std::string::npos);
+}
+
 }  // namespace
 
 std::vector<std::string> read_sbatch_options(const std::vector<std::string>& typed) {
@@ -67,9 +72,11 @@ std::vector<std::string> resource_options(const std::vector<Job>& tasks, const S
                                           uint64_t memory_limit) {
   size_t width = 1;
   double memory = 0;
+  bool uses_device = false;
   for (const Job& task : tasks) {
     width = std::max(width, task.estimate.width);
     memory = std::max(memory, task.estimate.memory);
+    uses_device = uses_device || task.device_use != DeviceUse::kNone;
   }
   const size_t cores = options.threads > 0 ? options.threads : std::min({thread_count(), kMostDefaultCores, width});
   std::vector<std::string> words{fmt::format("--cpus-per-task={}", cores)};
@@ -78,7 +85,12 @@ std::vector<std::string> resource_options(const std::vector<Job>& tasks, const S
     const double bytes = std::min((kMemoryHeadroom * memory) + kSpareMemory, static_cast<double>(memory_limit));
     words.push_back(fmt::format("--mem={:.0f}M", std::ceil(bytes / kMegabyte)));
   }
-  words.insert(words.end(), options.sbatch.begin(), options.sbatch.end());
+  if (options.needs_gpu && uses_device && std::ranges::none_of(options.sbatch, asks_for_gpu))
+    words.emplace_back("--gres=gpu:1");
+  // A user's own request, such as one for a kind of GPU, is left out where the GPU would stand idle.
+  std::ranges::copy_if(options.sbatch, std::back_inserter(words), [&](const std::string& option) {
+    return !options.needs_gpu || uses_device || !asks_for_gpu(option);
+  });
   return words;
 }
 

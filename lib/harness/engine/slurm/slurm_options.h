@@ -17,13 +17,15 @@ struct SlurmOptions {
   size_t threads = 0;
   /// From read_sbatch_options.
   std::vector<std::string> sbatch{};
+  /// The tasks that use a device ask for a GPU.
+  bool needs_gpu = false;
 };
 
 /// Each option as one argument for sbatch, from `--time=10`, `--time 10`, `time=10` or `-t 10`. Refuses those that
 /// would keep nomp from finding, ordering or following its jobs.
 std::vector<std::string> read_sbatch_options(const std::vector<std::string>& typed);
 
-/// The cores and memory for each of `tasks`, and then the user's options, which win.
+/// The cores, memory and GPU for each of `tasks`, and then the user's options, which win.
 std::vector<std::string> resource_options(const std::vector<Job>& tasks, const SlurmOptions& options,
                                           uint64_t memory_limit);
 
