@@ -78,6 +78,13 @@ class CommandLine {
   void option_threads(CLI::App& app) {
     app.add_option("--threads", threads_, "Default: all cores")->check(CLI::Range(1, kMostThreads));
   }
+  void option_device(CLI::App& app) {
+    app.add_option("--device", resources_.device, "cpu, gpu, or a name that nomp devices lists (NOMP_DEVICE, or cpu)")
+        ->type_name("NAME");
+  }
+  std::function<Exit()> on_chosen_device(const std::function<Exit()>& action) {
+    return [this, action] { return on_device(resources_.device, action); };
+  }
   void option_memory(CLI::App& app) {
     app.add_option("--memory", resources_.memory, "Default: what the machine or its cgroup has")->type_name("SIZE");
   }
@@ -118,6 +125,7 @@ class CommandLine {
     app.add_option("--out", run_.out, "Gets a results folder for each spec (out)")->type_name("DIR");
     app.add_option("--name", run_.name, "That folder's name, instead of the spec's");
     options_resources(app);
+    option_device(app);
     auto* slurm = app.add_flag("--slurm", run_.slurm, "Submit the stages to Slurm, and wait")->excludes(cached_only);
     repeatable(app, "--slurm-option", run_.slurm_options, "OPTION", "For sbatch, such as --partition=long")
         ->needs(slurm);
@@ -126,6 +134,8 @@ class CommandLine {
         command(app_, "work", "Run one queued job", "work 0.job", [this] { return work(path_, resources_); });
     worker.group("")->add_option("JOB", path_)->required();
     options_resources(worker);
+    option_device(worker);
+    command(app_, "devices", "List the GPUs and other devices, and try each", "devices", devices);
     command(app_, "settings", "List every setting of a spec", "settings | less", settings);
   }
 
@@ -146,6 +156,7 @@ class CommandLine {
                 "train experiments/paper/table4.toml --row 'NOMP-20, 1 layer' --column 'Full data' --out cifar.model",
                 [this] { return train(train_, resources_); });
     trainer.add_option("--out", train_.out, "The file to write")->type_name("MODEL")->required();
+    option_device(trainer);
     CLI::App& lister = command(app_, "splits", "List which pictures are trained on and scored",
                                "splits experiments/caltech101.toml", [this] { return splits(train_, resources_); });
     for (CLI::App* each : {&trainer, &lister}) {
@@ -158,11 +169,13 @@ class CommandLine {
     }
 
     const auto keep_out = [this](const std::string& path) { predict_.out = path; };
-    CLI::App& predictor = command(app_, "predict", "Classify pictures with a model",
-                                  "predict cifar.model photos --out labels.csv", [this] { return predict(predict_); });
+    CLI::App& predictor =
+        command(app_, "predict", "Classify pictures with a model", "predict cifar.model photos --out labels.csv",
+                on_chosen_device([this] { return predict(predict_); }));
     predictor.add_option_function<std::string>("--out", keep_out, "A .csv file, instead of standard output");
-    CLI::App& extractor = command(app_, "features", "Write the rows that a model's classifier sees",
-                                  "features cifar.model photos --out F.npy", [this] { return features(predict_); });
+    CLI::App& extractor =
+        command(app_, "features", "Write the rows that a model's classifier sees",
+                "features cifar.model photos --out F.npy", on_chosen_device([this] { return features(predict_); }));
     extractor.add_option_function<std::string>("--out", keep_out, "F.npy gets the rows, and F.paths.csv their paths")
         ->required();
     extractor.add_option("--stack", predict_.stack, "Which stack of a vote (1)")->check(CLI::Range(1, 99));
@@ -175,6 +188,7 @@ class CommandLine {
           ->delimiter(',')
           ->allow_extra_args(false);
       option_threads(*each);
+      option_device(*each);
     }
   }
 
@@ -212,9 +226,9 @@ class CommandLine {
 
   void add_arrays() {
     const CLI::Range positive(int64_t{1}, int64_t{1000000000});
-    CLI::App& learner =
-        command(app_, "learn", "Learn a dictionary from any vectors",
-                "learn --signals X.npy --atoms 256 --split --out D.npy", [this] { return learn(learn_, resources_); });
+    CLI::App& learner = command(app_, "learn", "Learn a dictionary from any vectors",
+                                "learn --signals X.npy --atoms 256 --split --out D.npy",
+                                on_chosen_device([this] { return learn(learn_, resources_); }));
     learner.add_option("--signals", learn_.signals, "An .npy file with a signal in each row")->required();
     learner.add_option("--atoms", learn_.atoms)->required()->check(positive);
     method_flags(learner, learner_flags(), learn_.options);
@@ -224,11 +238,12 @@ class CommandLine {
     learner.add_option("--gains", learn_.gains, "An .npy file for an autoencoder's gains (NAME.gains.npy)");
     option_threads(learner);
     option_memory(learner);
+    option_device(learner);
 
     CLI::App& encoder =
         command(app_, "encode", "Code any vectors",
                 "encode --dictionary D.npy --signals X.npy --split --encoder nomp --sparsity 20 --out Z.npz",
-                [this] { return encode(encode_, resources_); });
+                on_chosen_device([this] { return encode(encode_, resources_); }));
     encoder.add_option("--dictionary", encode_.dictionary, "An .npy file with an atom in each row")->required();
     encoder.add_option("--signals", encode_.signals, "An .npy file with a signal in each row")->required();
     method_flags(encoder, encoder_flags(), encode_.options);
@@ -239,6 +254,7 @@ class CommandLine {
     encoder.add_option("--out", encode_.out, "Z.npy for a dense array, Z.npz for SciPy's CSR")->required();
     option_threads(encoder);
     option_memory(encoder);
+    option_device(encoder);
   }
 
   CLI::App app_;

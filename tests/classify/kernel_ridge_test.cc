@@ -60,7 +60,7 @@ TEST_CASE("kernel ridge: Nyström's coefficients leave no gradient, over several
   for (size_t i = 0; i < rows.values().size(); ++i) rows.values()[i] *= classifier.scaling.inverse_maxima[i % 12];
   rows = unit_rows(rows);
   Matrix units(kCentres, 12);
-  for (size_t i = 0; i < units.values().size(); ++i) units.values()[i] = centres(i / 12, i % 12);
+  for (size_t i = 0; i < kCentres; ++i) centres(i, 0, units.row(i));
 
   // Of ‖y − Kα‖² + αᵀK′α, where K′ is the centres' own kernel.
   const Matrix scores = data.scores(classifier);

@@ -25,6 +25,18 @@ TEST_CASE_FIXTURE(Cluster, "Slurm gives the table of a local run, with the user'
   CHECK(tasks("%i").size() == kTasks);
 }
 
+TEST_CASE_FIXTURE(Cluster, "With a device, the stages that use it ask for a GPU") {
+  // This cluster has no GPU to give, so the request is turned into a comment.
+  intercept("sbatch",
+            R"(for word; do shift; [ "$word" = --gres=gpu:1 ] && word=--comment=gpu; set -- "$@" "$word"; done)");
+  run(0, {"--device", "opencl:0"});
+  check_table();
+  const Words all = tasks("%j %k");
+  CHECK(all.size() == kTasks);
+  for (const std::string& task : all)
+    CHECK(task.ends_with(" gpu") == !(task.starts_with("nomp-whitening") || task.starts_with("nomp-atoms")));
+}
+
 TEST_CASE_FIXTURE(Cluster, "A vote on Slurm gives the table of a local run, and leaves no ballots") {
   write("tiny.toml", "vote = 2" + std::string(kSpec.substr(0, kSpec.find("[[row]]"))));
   CHECK_MENTIONS(run(0), "stack 2 of 2 is done");

@@ -133,5 +133,15 @@ TEST_CASE("slurm: a request fits the largest task, unless the user says otherwis
         Words{"--cpus-per-task=1", "--mem-per-cpu=1G"});
 }
 
+TEST_CASE("slurm: only tasks that use the device ask for a GPU, and the user's request replaces ours") {
+  const auto gpus = [](DeviceUse use, const Words& given) {
+    const Words words = resource_options({{{}, {}, use}}, {.sbatch = given, .needs_gpu = true}, UINT64_MAX);
+    return Words(words.begin() + 2, words.end());
+  };
+  CHECK(gpus(DeviceUse::kAll, {}) == Words{"--gres=gpu:1"});
+  CHECK(gpus(DeviceUse::kPart, {"--gpus=h100:1"}) == Words{"--gpus=h100:1"});
+  CHECK(gpus(DeviceUse::kNone, {"--gres=gpu:a100:1", "--time=9"}) == Words{"--time=9"});
+}
+
 }  // namespace
 }  // namespace nomp::detail

@@ -20,7 +20,9 @@ class Sandbox {
   /// For a Process that starts in path().
   std::vector<std::string> command(const std::vector<std::string>& arguments) const {
     std::vector<std::string> words{
-        "env", "-u", "NOMP_DATA", "-u", "NOMP_CACHE_LIMIT", "NOMP_CACHE=" + (folder_ / "cache").string(), NOMP_PROGRAM};
+        "env",         "-u", "NOMP_DATA",        "-u",
+        "NOMP_DEVICE", "-u", "NOMP_CACHE_LIMIT", "NOMP_CACHE=" + (folder_ / "cache").string(),
+        NOMP_PROGRAM};
     words.insert(words.end(), arguments.begin(), arguments.end());
     return words;
   }

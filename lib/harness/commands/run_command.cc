@@ -82,7 +82,7 @@ Run::Executor choose_executor(const RunArguments& arguments, const Context& cont
                               Progress& progress) {
   if (arguments.slurm) {
     const SlurmOptions options{fs::read_symlink("/proc/self/exe"), threads,
-                               read_sbatch_options(arguments.slurm_options)};
+                               read_sbatch_options(arguments.slurm_options), context.has_device()};
     require_slurm(context.cache.folder());
     return [&, options](const Graph& graph, const std::vector<Goal>& goals, const GoalEvents& events) {
       exit_on_interrupt(
@@ -152,8 +152,8 @@ Exit run(const RunArguments& arguments, const Resources& resources, size_t threa
   const Cache cache = open_cache(resources);
   DataLoader data = open_data(resources, cache, &progress, !arguments.dry_run && !arguments.cached_only);
   // A cluster's nodes have more memory than the machine that submits to them.
-  const Context context{cache, data,
-                        arguments.slurm && resources.memory.empty() ? UINT64_MAX : memory_limit(resources)};
+  const Context context{cache, data, arguments.slurm && resources.memory.empty() ? UINT64_MAX : memory_limit(resources),
+                        choose_device(resources.device)};
   auto run = std::make_unique<Run>(options_of(arguments), context);
   for (const Run::Part& part : run->parts()) {
     require_no_foreign_files(part.folder);
@@ -189,7 +189,7 @@ Exit run(const RunArguments& arguments, const Resources& resources, size_t threa
 RunResults run_here(const RunOptions& options, const Resources& resources, bool fetch, Progress& progress) {
   const Cache cache = open_cache(resources);
   DataLoader data = open_data(resources, cache, &progress, true);
-  const Context context{cache, data, memory_limit(resources)};
+  const Context context{cache, data, memory_limit(resources), choose_device(resources.device)};
   auto run = std::make_unique<Run>(options, context);
   require_no_foreign_files(run->parts().front().folder);
   if (fetch && fetch_missing(*run, resources, progress)) run = std::make_unique<Run>(options, context);
@@ -209,7 +209,7 @@ RunResults run_here(const RunOptions& options, const Resources& resources, bool 
 Exit work(const std::string& job_file, const Resources& resources) {
   const Cache cache = open_cache(resources);
   DataLoader data = open_data(resources, cache, nullptr, false);
-  run_slurm_task(job_file, {cache, data, memory_limit(resources)});
+  run_slurm_task(job_file, {cache, data, memory_limit(resources), choose_device(resources.device)});
   return Exit::kDone;
 }
 

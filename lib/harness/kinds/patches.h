@@ -33,6 +33,9 @@ struct PatchTask : Task {
   uint64_t seed = 0;
 
   void fields(Fields& visit) override;
+  DeviceUse device_use() const override {
+    return encoder && encoder->has_kernel() ? DeviceUse::kPart : DeviceUse::kNone;
+  }
   PatchCoder load(Work& work) const { return {input.load(work, work.stage().inputs), *encoder}; }
 };
 

@@ -16,6 +16,7 @@
 #include "harness/io/npy.h"
 #include "harness/io/progress.h"
 #include "harness/spec/spec.h"
+#include "nomp/base/device.h"
 #include "nomp/base/parallel.h"
 
 namespace nomp::detail {
@@ -30,6 +31,8 @@ Given parse_settings(const Texts& settings);
 /// One call from Python.
 struct Call {
   size_t threads;
+  /// As choose_device takes it.
+  std::string device;
   Screen screen;
   std::atomic<bool> is_stopped = false;
 
@@ -38,7 +41,8 @@ struct Call {
   auto run(const Work& work) const {
     const nb::gil_scoped_release released;
     std::optional<decltype(work())> result;
-    with_stop(&is_stopped, [&] { with_threads(threads, [&] { result.emplace(work()); }); });
+    with_stop(&is_stopped,
+              [&] { with_threads(threads, [&] { result.emplace(computed_on(open_device(device), work)); }); });
     return std::move(*result);
   }
 };

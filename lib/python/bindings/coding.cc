@@ -30,7 +30,7 @@ void make_coder(Coder* self, const Call& call, const NpyReader& atoms, const Tex
     const Settings given = parse_options(options);
     if (const auto encoder = choose_encoder(given); !gains.empty() && !encoder->uses_gains())
       refuse("the encoder {} takes no gains", encoder->name());
-    return Coder(atoms.read_rows(0, atoms.rows()), {.more = given.values()}, gains);
+    return Coder(atoms.read_rows(0, atoms.rows()), {.more = given.values(), .device = call.device}, gains);
   }));
 }
 

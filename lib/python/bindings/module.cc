@@ -1,6 +1,7 @@
 #include "bindings.h"
 #include "harness/commands/resources.h"
 #include "nomp/base/domain.h"
+#include "nomp/device.h"
 
 namespace nomp::detail {
 namespace {
@@ -22,11 +23,11 @@ void translate(const std::exception_ptr& thrown, void* /*unused*/) {
   }
 }
 
-void make_call(Call* self, const std::optional<std::string>& threads, std::function<void(const std::string&)> show,
-               bool redraws) {
+void make_call(Call* self, const std::optional<std::string>& threads, const std::string& device,
+               std::function<void(const std::string&)> show, bool redraws) {
   const Domain allowed{.type = Domain::Type::kCount, .low = 1, .high = commands::kMostThreads};
   const int64_t count = threads ? std::get<int64_t>(allowed.check("threads", parse_value(*threads), *threads)) : 0;
-  new (self) Call{static_cast<size_t>(count), {std::move(show), redraws}};
+  new (self) Call{static_cast<size_t>(count), device, {std::move(show), redraws}};
 }
 
 void make_array(NpyReader* self, const std::string& name, const std::string& type, const std::vector<size_t>& shape,
@@ -60,12 +61,18 @@ NB_MODULE(_core, module) {
   nomp::commands::use_chosen_instruction_set();
 
   nb::class_<Call>(module, "Call")
-      .def("__init__", make_call, nb::arg("threads").none(), nb::arg("show"), nb::arg("redraws"))
+      .def("__init__", make_call, nb::arg("threads").none(), nb::arg("device"), nb::arg("show"), nb::arg("redraws"))
       .def("stop", [](Call& self) { self.is_stopped = true; });
   nb::class_<NpyReader>(module, "Array")
       .def("__init__", make_array, nb::arg("name"), nb::arg("type"), nb::arg("shape"), nb::arg("values").noconvert(),
            nb::keep_alive<1, 5>())
       .def("checksum", &NpyReader::checksum);
+  module.def("devices", [](const Call& call) {
+    std::vector<std::tuple<std::string, std::string, bool, std::string>> all;
+    for (const auto& [name, description, is_gpu, obstacle] : call.run(nomp::list_devices))
+      all.emplace_back(name, description, is_gpu, obstacle);
+    return all;
+  });
   bind_coding(module);
   bind_images(module);
   bind_harness(module);

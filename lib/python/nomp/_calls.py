@@ -56,10 +56,10 @@ def _wait_for_late_calls() -> None:
         time.sleep(0.01)
 
 
-def call(work: Callable[[_core.Call], Result], threads: int | None) -> Result:
+def call(work: Callable[[_core.Call], Result], threads: int | None, device: str | None = "cpu") -> Result:
     """Runs `work` on a thread of its own, since only the main one sees Ctrl-C, and only between Python's own steps."""
     redraws = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-    handle = _core.Call(None if threads is None else str(threads), _show, redraws)
+    handle = _core.Call(None if threads is None else str(threads), "" if device is None else str(device), _show, redraws)
     try:
         future = _pool().submit(work, handle)
     except RuntimeError:

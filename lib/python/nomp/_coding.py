@@ -1,6 +1,7 @@
 """Signals to codes, and to a dictionary."""
 
 import inspect
+import os
 import textwrap
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -56,6 +57,8 @@ _prepared: WeakKeyDictionary["_Coding", tuple[object, _core.Coder]] = WeakKeyDic
 class _Coding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     sparse_output: bool
     threads: int | None
+    # An estimator that was pickled without one gets this.
+    device: str | None = None
 
     def _keep(self, options: Mapping[str, Option], known: Mapping[str, str]) -> None:
         self.__dict__.update(dict.fromkeys(known))
@@ -80,10 +83,10 @@ class _Coding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         signals = self._signals(X, reset)
         _core.check_shapes(atoms, signals)
         gains = [] if given_gains is None else np.ravel(given_gains).tolist()
-        state = (atoms.checksum(), options, gains)
+        state = (atoms.checksum(), options, gains, self.device or os.environ.get("NOMP_DEVICE"))
         known = _prepared.get(self)
         if known is None or known[0] != state:
-            known = state, call(lambda handle: _core.Coder(handle, atoms, options, gains), self.threads)
+            known = state, call(lambda handle: _core.Coder(handle, atoms, options, gains), self.threads, self.device)
             _prepared[self] = known
         return known[1], signals
 
@@ -133,6 +136,7 @@ class SparseCoder(_Coding):
     gains: One for each atom, for the encoder "autoencoder".
     sparse_output: Codes come back as SciPy's CSR.
     threads: None is all cores.
+    device: "cpu", "gpu", or a name from `nomp.devices()`. None is NOMP_DEVICE, or else the CPU.
     """
 
     def __init__(
@@ -142,12 +146,14 @@ class SparseCoder(_Coding):
         gains: ArrayLike | None = None,
         sparse_output: bool = False,
         threads: int | None = None,
+        device: str | None = None,
         **options: Option,
     ) -> None:
         self.dictionary = dictionary
         self.gains = gains
         self.sparse_output = sparse_output
         self.threads = threads
+        self.device = device
         self._keep(options, ENCODER_OPTIONS)
 
     def _recipe(self) -> tuple[ArrayLike, dict[str, str], ArrayLike | None]:
@@ -180,6 +186,7 @@ class DictionaryLearner(_Coding):
     seed: Every random choice follows from it.
     sparse_output: Codes come back as SciPy's CSR.
     threads: None is all cores.
+    device: "cpu", "gpu", or a name from `nomp.devices()`. None is NOMP_DEVICE, or else the CPU.
     """
 
     def __init__(
@@ -189,12 +196,14 @@ class DictionaryLearner(_Coding):
         seed: int | None = None,
         sparse_output: bool = False,
         threads: int | None = None,
+        device: str | None = None,
         **options: Option,
     ) -> None:
         self.features = features
         self.seed = seed
         self.sparse_output = sparse_output
         self.threads = threads
+        self.device = device
         self._keep(options, LEARNER_OPTIONS | ENCODER_OPTIONS)
 
     def _recipe(self) -> tuple[ArrayLike, dict[str, str], ArrayLike | None]:
@@ -209,7 +218,7 @@ class DictionaryLearner(_Coding):
         options = self._texts([*LEARNER_OPTIONS, "features", "seed"])
         coding = self._texts(ENCODER_OPTIONS)
         atoms, gains, objective, unconverged, self.coding_ = call(
-            lambda handle: _core.learn(handle, signals, options, coding), self.threads
+            lambda handle: _core.learn(handle, signals, options, coding), self.threads, self.device
         )
         self.components_: Floats = atoms
         self.gains_: Floats | None = gains if len(gains) > 0 else None

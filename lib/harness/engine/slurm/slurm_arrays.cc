@@ -16,7 +16,7 @@ std::vector<JobArray> form_arrays(const Graph& graph, const std::vector<Goal>& g
 
   std::vector<JobArray> arrays;
   std::map<size_t, size_t> array_of;
-  std::map<std::tuple<std::string, std::set<size_t>, std::set<std::string>, std::set<size_t>>, size_t> filling;
+  std::map<std::tuple<std::string, bool, std::set<size_t>, std::set<std::string>, std::set<size_t>>, size_t> filling;
   for (const Job& job : form_jobs(graph, missing, context)) {
     JobArray alone{.kind = graph[job.nodes.front()].stage.kind};
     std::set<size_t> served;
@@ -28,7 +28,10 @@ std::vector<JobArray> form_arrays(const Graph& graph, const std::vector<Goal>& g
       }
     }
     size_t& array =
-        filling.try_emplace({alone.kind, alone.after, alone.after_queued, served}, arrays.size()).first->second;
+        filling
+            .try_emplace({alone.kind, job.device_use == DeviceUse::kNone, alone.after, alone.after_queued, served},
+                         arrays.size())
+            .first->second;
     if (array == arrays.size() || arrays[array].tasks.size() == kMostTasksPerArray) {
       array = arrays.size();
       arrays.push_back(std::move(alone));
