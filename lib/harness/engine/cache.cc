@@ -107,7 +107,8 @@ std::optional<Entry> Cache::open(const Key& key) const {
     fs::remove(path, gone);
     return std::nullopt;
   }
-  Entry entry{.provenance = {.environment = Settings::read(reader)}, .payload = sealed->body, .file = sealed->file};
+  Entry entry{
+      .provenance = Provenance{.environment = Settings::read(reader)}, .payload = sealed->body, .file = sealed->file};
   while (!reader.rest().empty()) {
     const Key stage(reader.get_text());
     entry.provenance.receipts[stage] = {reader.get<double>(), reader.get<uint64_t>(), reader.get<uint64_t>()};

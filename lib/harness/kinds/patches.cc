@@ -42,12 +42,13 @@ Goal PatchExperiment::plan_task(Graph& graph, const DataFacts& facts, PatchTask&
   const double seconds =
       (4 * costs.cut_seconds()) + coding.seconds + (coding.correlates ? costs.shape.correlate_seconds() : 0);
   const double bytes = (4 * costs.signal_bytes()) + (24 * coding.nonzeros);
-  return {graph.add({.stage = to_stage(task, stack.keys(1), stack.source()),
-                     .label = task.name(),
-                     .estimate = {.seconds = coding.prepare_seconds + (coded * seconds),
-                                  .memory = stack.memory(1) + coding.bytes + (static_cast<double>(held) * bytes),
-                                  .driven_by = "layer.1.features or the number of patches"}}),
-          stack.add_atoms_stage()};
+  return {
+      graph.add({.stage = to_stage(task, stack.keys(1), stack.source()),
+                 .label = task.name(),
+                 .estimate = Estimate{.seconds = coding.prepare_seconds + (coded * seconds),
+                                      .memory = stack.memory(1) + coding.bytes + (static_cast<double>(held) * bytes),
+                                      .driven_by = "layer.1.features or the number of patches"}}),
+      stack.add_atoms_stage()};
 }
 
 }  // namespace nomp::detail

@@ -142,10 +142,10 @@ class Recovery final : public Experiment {
                          learner.extra_seconds(static_cast<double>(options_.dimension));
     return {graph.add({.stage = to_stage(task),
                        .label = "recovery by " + learner.name(),
-                       .estimate = {.seconds = static_cast<double>(options_.trials) * trial,
-                                    .memory = kProgramBytes + (8 * values) + (32 * atoms * atoms) +
-                                              learning_bytes(learner, options_.samples, options_.dimension),
-                                    .driven_by = "recovery.samples or recovery.atoms"}})};
+                       .estimate = Estimate{.seconds = static_cast<double>(options_.trials) * trial,
+                                            .memory = kProgramBytes + (8 * values) + (32 * atoms * atoms) +
+                                                      learning_bytes(learner, options_.samples, options_.dimension),
+                                            .driven_by = "recovery.samples or recovery.atoms"}})};
   }
 
  private:

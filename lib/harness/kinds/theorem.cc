@@ -196,7 +196,8 @@ class Theorem final : public Experiment {
     return {graph.add(
         {.stage = to_stage(task),
          .label = "Theorem 1",
-         .estimate = {.seconds = signals * shape.atoms * ((static_cast<double>(options_.sparsity) * 4) + prime) * 1e-10,
+         .estimate =
+             Estimate{.seconds = signals * shape.atoms * ((static_cast<double>(options_.sparsity) * 4) + prime) * 1e-10,
                       .memory = kProgramBytes + (2 * shape.dictionary_bytes()) + options_.encoder->cost(shape).bytes,
                       .driven_by = "theorem.prime"}})};
   }

@@ -24,10 +24,10 @@ Key add_ballot_stage(const StackPlan& stack, const Key& classifier) {
   const double score_bytes = stack.graph()[stack.graph().index_of(classifier)].estimate.disk;
   return stack.graph().add({.stage = to_stage(task, {classifier}),
                             .label = stack.label("ballot"),
-                            .estimate = {.memory = kProgramBytes + (3 * score_bytes),
-                                         .disk = score_bytes / sizeof(float),
-                                         .width = 1,
-                                         .driven_by = "data.test_per_class"}});
+                            .estimate = Estimate{.memory = kProgramBytes + (3 * score_bytes),
+                                                 .disk = score_bytes / sizeof(float),
+                                                 .width = 1,
+                                                 .driven_by = "data.test_per_class"}});
 }
 
 Predictions read_ballot(std::string_view payload) {

@@ -187,7 +187,7 @@ std::string WeightsTask::run(Work& work) const {
 
 TrainedClassifier to_classifier(std::string_view weights_payload) {
   ByteReader reader(weights_payload);
-  TrainedClassifier classifier{.scaling = {reader.get_vector<float>(), reader.get<double>()},
+  TrainedClassifier classifier{.scaling = Scaling{reader.get_vector<float>(), reader.get<double>()},
                                .weights = reader.get_matrix(),
                                .scores_log_odds = reader.get<uint8_t>() != 0};
   if (const size_t features = classifier.scaling.inverse_maxima.size(); features > 0 && !reader.rest().empty())

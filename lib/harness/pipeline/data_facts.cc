@@ -19,9 +19,9 @@ std::string fingerprint_folds(const Dataset& dataset) {
 DataFacts facts_of(const Dataset& dataset) {
   const size_t classes = dataset.class_names.size();
   DataFacts facts{
-      .outline = {dataset.train.shape(), classes, dataset.train.size(), dataset.test.size(), dataset.unlabeled.size(),
-                  dataset.folds.size(), dataset.folds.empty() ? 0 : dataset.folds.front().size(),
-                  dataset.validation.size()},
+      .outline = DataOutline{dataset.train.shape(), classes, dataset.train.size(), dataset.test.size(),
+                             dataset.unlabeled.size(), dataset.folds.size(),
+                             dataset.folds.empty() ? 0 : dataset.folds.front().size(), dataset.validation.size()},
       .smallest_class = std::ranges::min(class_sizes(dataset.train.labels(), classes)),
       .fewest_distinct = std::ranges::min(class_sizes(dataset.train.labels(), classes, dataset.train.groups())),
       .smallest_class_in_fold = SIZE_MAX,

@@ -65,15 +65,15 @@ void StackPlan::add_whitening() {
   const auto samples = static_cast<double>(task.samples);
   const auto dimension = static_cast<double>(costs_[0].sizes.dimension);
   const auto pixels = static_cast<double>(data_->outline.shape.size());
-  keys_.push_back(
-      graph_->add({.stage = to_stage(task, {}, source()),
-                   .label = label("whitening"),
-                   .estimate = {.seconds = (samples * ((pixels * kReadPixelSeconds) + (2 * costs_[0].cut_seconds()))) +
-                                           (dimension * dimension * dimension * kEigenSeconds),
-                                .memory = memory(0) + (samples * dimension * 4) + (dimension * dimension * 48),
-                                .disk = dimension * dimension * 4,
-                                .driven_by = "layer.1.samples or layer.1.patch"},
-                   .stack = member_}));
+  keys_.push_back(graph_->add(
+      {.stage = to_stage(task, {}, source()),
+       .label = label("whitening"),
+       .estimate = Estimate{.seconds = (samples * ((pixels * kReadPixelSeconds) + (2 * costs_[0].cut_seconds()))) +
+                                       (dimension * dimension * dimension * kEigenSeconds),
+                            .memory = memory(0) + (samples * dimension * 4) + (dimension * dimension * 48),
+                            .disk = dimension * dimension * 4,
+                            .driven_by = "layer.1.samples or layer.1.patch"},
+       .stack = member_}));
 }
 
 Node StackPlan::learning_node(DictionaryTask& task, size_t layer) const {
@@ -94,10 +94,10 @@ Node StackPlan::learning_node(DictionaryTask& task, size_t layer) const {
   stage.drawing_share = samples * drawing / seconds;
   return {.stage = std::move(stage),
           .label = label(fmt::format("layer {} {}", layer + 1, task.name())),
-          .estimate = {.seconds = seconds,
-                       .memory = memory(layer + 1) + own.learning_bytes(*task.learner, task.samples),
-                       .disk = own.shape.atom_bytes(),
-                       .driven_by = fmt::format("{0}samples or {0}features", layer_prefix(layer))}};
+          .estimate = Estimate{.seconds = seconds,
+                               .memory = memory(layer + 1) + own.learning_bytes(*task.learner, task.samples),
+                               .disk = own.shape.atom_bytes(),
+                               .driven_by = fmt::format("{0}samples or {0}features", layer_prefix(layer))}};
 }
 
 Key StackPlan::add_atoms_stage() const {
@@ -106,7 +106,7 @@ Key StackPlan::add_atoms_stage() const {
   task.channels = data_->outline.shape.channels;
   return graph_->add({.stage = to_stage(task, keys(1), source()),
                       .label = label("picture of the atoms"),
-                      .estimate = {.memory = memory(1), .width = 1, .driven_by = "layer.1.features"}});
+                      .estimate = Estimate{.memory = memory(1), .width = 1, .driven_by = "layer.1.features"}});
 }
 
 }  // namespace nomp::detail

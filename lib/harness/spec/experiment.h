@@ -16,7 +16,7 @@ struct Measure {
 
 /// One that is not an accuracy. `best` is as in Quantity.
 inline Measure measure(const std::string& name, const std::string& quantity, int decimals, int best = 0) {
-  return {name, {quantity, decimals, false, best}};
+  return {name, Quantity{quantity, decimals, false, best}};
 }
 
 struct CellOutcome {
