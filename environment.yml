@@ -19,7 +19,9 @@ dependencies:
   - libarchive
   - libcurl
   - libhwy
+  - libjpeg-turbo
   - libpng
+  - libtiff
   - libvips
   - openblas
   - opencl-headers
@@ -35,8 +37,8 @@ dependencies:
   - benchmark
   - cpp-httplib
   - doctest
-  - libjpeg-turbo
   - pandas
   - pillow
   - pocl-cpu
   - scikit-learn
+  - tifffile

@@ -1,5 +1,4 @@
 find_package(doctest REQUIRED)
-find_package(JPEG REQUIRED)
 # The one that has NumPy: Debian's own, unless an environment is active.
 find_program(NOMP_TEST_PYTHON python3 REQUIRED NO_DEFAULT_PATH PATHS ${CMAKE_PREFIX_PATH} /usr PATH_SUFFIXES bin)
 # Debian has only a pkg-config file for it, and conda-forge only a CMake package.
@@ -29,7 +28,8 @@ target_link_libraries(nomp_tests PRIVATE nomp_insides doctest::doctest fmt::fmt 
                       LibArchive::LibArchive PNG::PNG)
 target_compile_definitions(nomp_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            NOMP_SOURCE="${PROJECT_SOURCE_DIR}" NOMP_PROGRAM="${PROJECT_BINARY_DIR}/nomp")
-set_source_files_properties(end_to_end/scripts_test.cc PROPERTIES COMPILE_DEFINITIONS NOMP_PYTHON="${NOMP_TEST_PYTHON}")
+set_source_files_properties(data/picture_forms_test.cc end_to_end/scripts_test.cc PROPERTIES
+                            COMPILE_DEFINITIONS NOMP_PYTHON="${NOMP_TEST_PYTHON}")
 # The library does the heavy work; optimising the tests' own code would cost more than it saves.
 target_compile_options(nomp_tests PRIVATE -O0)
 add_dependencies(nomp_tests nomp_program nomp_extended)

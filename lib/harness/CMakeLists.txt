@@ -1,7 +1,9 @@
 find_package(CURL 7.85 REQUIRED GLOBAL)
 find_package(ICU 72 REQUIRED GLOBAL COMPONENTS uc)
+find_package(JPEG REQUIRED GLOBAL)
 find_package(LibArchive 3.6 REQUIRED GLOBAL)
 find_package(PNG 1.6 REQUIRED GLOBAL)
+find_package(TIFF 4.5 REQUIRED GLOBAL)
 find_package(ZLIB 1.2 REQUIRED GLOBAL)
 find_at_least(tomlplusplus 3.3 GLOBAL)
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET GLOBAL vips>=8.14)
@@ -10,7 +12,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(nomp_harness_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/commit.cc)
 target_include_directories(nomp_harness_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(nomp_harness_objects PUBLIC nomp_numerics PRIVATE CURL::libcurl ICU::uc LibArchive::LibArchive
-                      PNG::PNG ZLIB::ZLIB tomlplusplus::tomlplusplus PkgConfig::vips)
+                      JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB tomlplusplus::tomlplusplus PkgConfig::vips)
 
 # Both libraries with their insides, which neither exports: for the harness itself, and for the tests.
 add_library(nomp_insides INTERFACE)

@@ -172,7 +172,7 @@ TEST_CASE_FIXTURE(Pictures, "picture: other formats and impossible headers are r
   CHECK_MENTIONS(why_not(""), "is empty");
   for (const std::string& start :
        {"\0\0\0\030ftypheic\0\0\0\0"s, "RIFF1234WEBPVP8 "s, "II*\0\x08\0\0\0"s, "BM and so on"s})
-    CHECK_MENTIONS(why_not(start), "is cut off, damaged, or in no format");
+    CHECK_MENTIONS(why_not(start), "picture.JPG is cut off");
   CHECK_MENTIONS(why_not("<!DOCTYPE html>"), "HTML page");
   CHECK_MENTIONS(why_not("version https://git-lfs.github.com/spec/v1"), "Git LFS");
 

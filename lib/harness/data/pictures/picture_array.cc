@@ -77,9 +77,11 @@ StoredPicture PictureArray::decode(size_t image) const {
   std::vector<float> values(shape_.size());
   array_.read_item(image, values);
   const std::string& type = array_.type();
-  if (type == "u1") return {shape_, Storage::kBytes, std::vector<uint8_t>(values.begin(), values.end())};
+  const bool has_opacity = shape_.channels == kRgb + 1;
+  if (type == "u1") return {shape_, Storage::kBytes, std::vector<uint8_t>(values.begin(), values.end()), has_opacity};
   const Storage other = type.starts_with('f') ? Storage::kFloats : Storage::kIntegers;
-  return {shape_, type == "b1" ? Storage::kFlags : (type == "u2" ? Storage::kWords : other), std::move(values)};
+  return {shape_, type == "b1" ? Storage::kFlags : (type == "u2" ? Storage::kWords : other), std::move(values),
+          has_opacity};
 }
 
 std::vector<std::string> read_label_array(const fs::path& path) {

@@ -1,4 +1,4 @@
-// Files of pictures, in whichever format libvips finds in them.
+// Files of pictures, in the formats that formats/formats.cc lists.
 #pragma once
 
 #include <string>
@@ -12,7 +12,8 @@ bool is_named_like_picture(const fs::path& file);
 /// Whether the name or the first bytes are those of a picture, in a format that nomp reads or in another.
 bool looks_like_picture(const fs::path& file);
 
-/// Upright, from the header alone. Like decode_picture(), it refuses a broken file by name.
+/// Upright, from the header alone, so with the channels that the file stores. Like decode_picture(), it refuses a
+/// broken file by name.
 Shape shape_of_picture(const fs::path& file);
 /// Upright, and with no gamma or colour profile applied.
 StoredPicture decode_picture(const fs::path& file);

@@ -30,6 +30,8 @@ struct Group {
   std::string darkest{};
   std::string brightest{};
   double typical_peak = 0;
+  /// The largest white that a file states, or 0.
+  double stated_white = 0;
 
   /// Floats from 0 to 1, perhaps with stray values above.
   bool is_mostly_unit() const { return storage == Storage::kFloats && typical_peak < 2; }
@@ -48,6 +50,7 @@ Group group_of(const PictureLevels& pictures, Storage storage) {
     const std::optional<Levels>& levels = pictures.levels[i];
     if (!levels || levels->storage != storage) continue;
     ++group.count;
+    group.stated_white = std::max<double>(group.stated_white, levels->stated_white);
     if (levels->least < group.least) std::tie(group.least, darkest) = std::pair(levels->least, i);
     if (levels->most > group.most) std::tie(group.most, brightest) = std::pair(levels->most, i);
     // A black picture is on every scale.
@@ -69,10 +72,27 @@ std::map<Storage, Group> groups_of(const PictureLevels& pictures) {
   return groups;
 }
 
-std::vector<Scale> scale_each(const PictureLevels& pictures, const std::function<Scale(const Group&)>& scale_of) {
+/// Its place in kFullWhites.
+std::optional<size_t> find_full(Scale scale) {
+  const auto white = std::ranges::find(kFullWhites, scale.white);
+  if (scale.black != 0 || white == kFullWhites.end()) return std::nullopt;
+  return static_cast<size_t>(white - kFullWhites.begin());
+}
+
+/// A picture whose file states its white has that scale, unless the `wanted` one is a narrower window on its values.
+/// The others have the scale of their group.
+std::vector<Scale> scale_each(PictureLevels pictures, Scale wanted,
+                              const std::function<Scale(const Group&)>& scale_of) {
+  std::vector<Scale> scales(pictures.levels.size());
+  for (size_t i = 0; i < scales.size(); ++i) {
+    std::optional<Levels>& levels = pictures.levels[i];
+    const double white = levels ? levels->stated_white : 0;
+    if (white == 0 || wanted.black != 0 || (wanted.white < white && !find_full(wanted))) continue;
+    if (levels->storage == Storage::kWords) scales[i].white = white;
+    levels.reset();
+  }
   std::map<Storage, Scale> by_storage;
   for (const auto& [storage, group] : groups_of(pictures)) by_storage[storage] = scale_of(group);
-  std::vector<Scale> scales(pictures.levels.size());
   for (size_t i = 0; i < scales.size(); ++i) {
     if (pictures.levels[i]) scales[i] = by_storage.at(pictures.levels[i]->storage);
   }
@@ -96,6 +116,7 @@ double smallest_white(double most) {
 Scale guess_scale(const Group& group) {
   if (group.least < -kSlack * group.most)
     refuse("{} has the value {:g}, so 0 is not black. {}", group.darkest, group.least, kStateRange);
+  if (group.stated_white > 0) return {0, std::max({group.stated_white, smallest_white(group.most), 255.0})};
   if (group.most == 0) return {};
   if (group.is_mostly_unit()) {
     const double white = group.most * kFarDarker < 1 ? std::exp2(std::ceil(std::log2(group.most))) : 1;
@@ -115,13 +136,6 @@ std::optional<Scale> full_scale(const Group& group) {
   if (group.storage == Storage::kFlags || group.is_mostly_unit()) return Scale{0, 1};
   if (group.storage == Storage::kWords && smallest_white(group.most) == 65535) return Scale{0, 65535};
   return std::nullopt;
-}
-
-/// Its place in kFullWhites.
-std::optional<size_t> find_full(Scale scale) {
-  const auto white = std::ranges::find(kFullWhites, scale.white);
-  if (scale.black != 0 || white == kFullWhites.end()) return std::nullopt;
-  return static_cast<size_t>(white - kFullWhites.begin());
 }
 
 bool is_on_smaller_scale(const Group& group, const PixelRange& range) {
@@ -146,7 +160,9 @@ Scale scale_within(const PixelRange& range, const Group& group, std::string_view
 }  // namespace
 
 Levels levels_of(const StoredPicture& picture, const std::string& name) {
-  Levels levels{picture.storage, HUGE_VALF, -HUGE_VALF, {true, true, true}};
+  if (picture.colours() != 1 && picture.colours() != kRgb)
+    refuse("{} has {} bands, but a picture must be grey or RGB", name, picture.colours());
+  Levels levels{picture.storage, HUGE_VALF, -HUGE_VALF, {true, true, true}, picture.stated_white};
   const size_t channels = picture.shape.channels;
   const auto for_each_colour = [&](const auto& values, const auto& visit) {
     for (size_t pixel = 0; pixel < values.size(); pixel += channels) {
@@ -160,7 +176,11 @@ Levels levels_of(const StoredPicture& picture, const std::string& name) {
       least = std::min(least, value);
       most = std::max(most, value);
     });
-    return {picture.storage, static_cast<float>(least), static_cast<float>(most), {true, true, false}};
+    return {picture.storage,
+            static_cast<float>(least),
+            static_cast<float>(most),
+            {true, true, false},
+            picture.stated_white};
   }
   const auto& floats = std::get<std::vector<float>>(picture.values);
   for (const float value : floats) {
@@ -193,17 +213,17 @@ PixelRange settle_range(const PictureLevels& training, const std::optional<Scale
 }
 
 std::vector<Scale> scales_within(const PixelRange& range, const PictureLevels& pictures, std::string_view remedy) {
-  return scale_each(pictures, [&](const Group& group) { return scale_within(range, group, remedy); });
+  return scale_each(pictures, range.scale, [&](const Group& group) { return scale_within(range, group, remedy); });
 }
 
 std::vector<Scale> stated_scales(Scale scale, const PictureLevels& pictures) {
-  return scale_each(pictures, [&](const Group& group) {
+  return scale_each(pictures, scale, [&](const Group& group) {
     return require_within(group, scale, "the range given is", "Mend the values, or widen that");
   });
 }
 
 std::vector<Scale> scales_by_type(const PictureLevels& pictures, std::string_view remedy) {
-  return scale_each(pictures, [&](const Group& group) {
+  return scale_each(pictures, Scale(), [&](const Group& group) {
     const Scale scale = group.storage == Storage::kWords ? Scale{0, 65535} : full_scale(group).value_or(Scale());
     return require_within(group, scale, "this model takes such pictures to lie", remedy);
   });

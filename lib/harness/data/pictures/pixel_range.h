@@ -19,6 +19,8 @@ struct Levels {
   float most;
   /// Whether 8 bits hold them all, if white is 1, 255 or 65535.
   std::array<bool, 3> has_8_bits;
+  /// As in StoredPicture.
+  uint16_t stated_white = 0;
 };
 
 /// Refuses, by `name`, a value that is not finite.
