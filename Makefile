@@ -21,9 +21,10 @@ TRIAL = $(abspath $(BUILD))/trial/bin
 INSTALL = @scripts/install-packages
 BUILD_PACKAGES = g++ cmake ninja-build pkg-config libeigen3-dev liblinear-dev libopenblas-pthread-dev libtbb-dev \
   libfmt-dev libtomlplusplus-dev libhwy-dev libcli11-dev libcurl4-openssl-dev libarchive-dev libssl-dev libpng-dev \
-  libvips-dev libjpeg-dev libicu-dev coinor-libclp-dev libdsdp-dev libxxhash-dev opencl-c-headers zlib1g-dev ca-certificates doctest-dev \
-  libbenchmark-dev libcpp-httplib-dev gnuplot-nox fonts-dejavu-core dataset-fashion-mnist
-TEST_PACKAGES = pocl-opencl-icd python3-numpy python3-scipy python3-pil python3-pandas python3-sklearn texlive-latex-recommended
+  libvips-dev libjpeg-dev libtiff-dev libicu-dev coinor-libclp-dev libdsdp-dev libxxhash-dev opencl-c-headers zlib1g-dev \
+  ca-certificates doctest-dev libbenchmark-dev libcpp-httplib-dev gnuplot-nox fonts-dejavu-core dataset-fashion-mnist
+TEST_PACKAGES = pocl-opencl-icd python3-numpy python3-scipy python3-pil python3-pandas python3-sklearn python3-tifffile \
+  texlive-latex-recommended
 PYTHON_PACKAGES = python3-dev python3-venv
 DEB_PACKAGES = dpkg-dev file
 CLANG_PACKAGES = clang-19 libclang-rt-19-dev llvm-19
@@ -64,21 +65,21 @@ $(RUFF): Makefile
 	$(PYTHON) -m venv --clear $(BUILD)/tools
 	$(TOOLS)/pip install --quiet ruff==0.14.0 nanobind==3.1.0 scikit-build-core==1.2.1 auditwheel==6.8.2 patchelf
 	@# auditwheel counts on every Linux to have these, but servers and containers often do not.
-	@sed -i -E 's/"lib(X11|Xext|Xrender|glib-2.0|gobject-2.0|expat)\.so\.[0-9]"/"libc.so.6"/g' \
+	@sed -i -E 's/"lib(glib-2.0|gobject-2.0)\.so\.[0-9]"/"libc.so.6"/g' \
 	  $(BUILD)/tools/lib/*/site-packages/auditwheel/policy/manylinux-policy.json
 
-wheel: setup $(RUFF) ## A Python wheel with all the libraries that it needs, into build/dist/
+wheel: setup $(RUFF) ## A Python wheel with the libraries that it needs and their licences, into build/dist/
 	@rm -rf $(BUILD)/dist $(BUILD)/wheel/*.whl
 	CMAKE_ARGS='$(CMAKE_FLAGS)' CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(TOOLS)/pip wheel --quiet --no-deps \
 	  --no-build-isolation --config-settings build-dir=$(BUILD)/wheel --wheel-dir $(BUILD)/wheel .
-	PATH=$(TOOLS):$$PATH auditwheel repair --wheel-dir $(BUILD)/dist $(BUILD)/wheel/*.whl 2>$(BUILD)/wheel/repair.log || \
+	PATH=$(TOOLS):$$PATH python lib/python/bundle.py $(BUILD)/wheel/*.whl $(BUILD)/dist 2>$(BUILD)/wheel/repair.log || \
 	  { cat $(BUILD)/wheel/repair.log; false; }
 	@ls $(BUILD)/dist/*.whl
 
 trial: wheel
 	@$(PYTHON) -m venv $(BUILD)/trial
 	@$(TRIAL)/pip install --quiet --force-reinstall --no-deps $(BUILD)/dist/*.whl
-	@$(TRIAL)/pip install --quiet $(BUILD)/dist/*.whl pytest matplotlib mypy==2.5.0
+	@$(TRIAL)/pip install --quiet $(BUILD)/dist/*.whl pytest matplotlib tifffile mypy==2.5.0
 
 test-python: trial ## The Python package's tests and examples, from the installed wheel
 	$(TRIAL)/python -B -m pytest --quiet tests/python

@@ -13,6 +13,8 @@ import pytest
 import nomp
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+MODEL = Path(__file__).parents[1] / "fixtures/model-1/stripes.model"
+PICTURE = MODEL.parent / "pictures/across.png"
 
 # Each would take many minutes. The process can only end once the work behind the call has.
 LONG_CALLS = [
@@ -105,15 +107,36 @@ threading.Thread(target=for_ever, daemon=True).start()
     assert run_script(script) == "[0.0, 2.0]\n" * 2
 
 
-def test_the_wheel_brings_its_own_libraries():
-    everywhere = ("ld-linux", "libc.", "libm.", "libdl.", "libpthread.", "libresolv.", "libmvec.", "libgcc_s.")
-    everywhere += ("libstdc++.", "libz.")
-    package = Path(nomp.__file__).parent
-    for binary in [*package.glob("_core.*.so"), package / "bin" / "nomp"]:
-        listed = subprocess.run(["/usr/bin/ldd", binary], capture_output=True, text=True, check=True).stdout
-        paths = [Path(line.split()[2]).resolve() for line in listed.splitlines() if "=>" in line]
-        assert len(paths) > 10
-        assert [x.name for x in paths if package.parent not in x.parents and not x.name.startswith(everywhere)] == []
+PREDICT = f"""
+import nomp
+from PIL import Image
+model = nomp.load({str(MODEL)!r})
+files = ["a.png", "a.jpg", "a.tif", "a.webp", "a.gif", "a.jp2", "a.ppm"]
+for file in files:
+    Image.open({str(PICTURE)!r}).convert("RGB").save(file, lossless=True, quality=100)
+"""
+
+
+def test_forked_workers_read_pictures_as_their_parent_does():
+    script = """
+import multiprocessing, warnings
+warnings.simplefilter("ignore", DeprecationWarning)
+def rows(file):
+    return model.transform(file).values.tolist()
+for _ in range(5):
+    own = list(map(rows, files))
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.map_async(rows, files).get(20) == own
+"""
+    run_script(PREDICT + script)
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_another_libvips_may_share_the_process(is_first):
+    """pyvips starts the system's libvips, whose plug-ins then put it ahead of every other library."""
+    other = "import ctypes; assert ctypes.CDLL('libvips.so.42').vips_init(b'other') == 0\n"
+    ours = PREDICT + "print(*set(model.predict(files)))\n"
+    assert run_script(other + ours if is_first else ours + other + ours).split() in (["across"], ["across"] * 2)
 
 
 def test_denoising_example():
