@@ -26,7 +26,8 @@ export_listed(nomp_harness)
 
 if(NOMP_FUZZ)
   set_source_files_properties(io/npy.cc data/published/idx.cc data/wrong_file.cc engine/cache.cc engine/sealed_file.cc
-                              pipeline/measurement.cc PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+                              data/pictures/formats/pnm.cc pipeline/measurement.cc
+                              PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/datasets/catalogue.toml)

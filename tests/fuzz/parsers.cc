@@ -3,6 +3,7 @@
 #include <array>
 #include <fstream>
 
+#include "harness/data/pictures/formats/readers.h"
 #include "harness/data/published/layout.h"
 #include "harness/io/npy.h"
 #include "harness/pipeline/classifier_stage.h"
@@ -77,6 +78,16 @@ std::vector<std::string> idx_examples() {
   return {images + "\0\0\10\1\0\0\0\1\7"s, images + gzipped_labels};
 }
 
+void parse_pnm(std::string_view bytes) {
+  const PictureFile file{"", "the picture", bytes, "PGM", true};
+  if (!has_pnm_header(bytes)) file.refuse_as_broken();
+  read_pnm(file);
+}
+
+std::vector<std::string> pnm_examples() {
+  return {"P1 3 2 010 110", "P2 # a note\n2 1 15 3 12", "P4 9 2 wxyz", "P6 1 1 65535 uvwxyz"};
+}
+
 /// The bytes are tried as a file, and as the contents under a right checksum.
 void parse_and_predict(std::string_view bytes) {
   const TrainedModel model = parse_model(bytes.starts_with(kModelMark) ? std::string(bytes) : seal_model(bytes));
@@ -142,9 +153,8 @@ std::vector<std::string> cache_examples() {
 }
 
 constexpr std::array kParsers{
-    Parser{"npy", parse_npy, npy_examples},
-    Parser{"idx", parse_idx, idx_examples},
-    Parser{"model", parse_and_predict, model_examples},
+    Parser{"npy", parse_npy, npy_examples},       Parser{"idx", parse_idx, idx_examples},
+    Parser{"pnm", parse_pnm, pnm_examples},       Parser{"model", parse_and_predict, model_examples},
     Parser{"cache", parse_cache, cache_examples},
 };
 
