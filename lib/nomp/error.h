@@ -15,18 +15,14 @@ class Error : public std::runtime_error {
 /// Something the caller gave is wrong. The message names the field, its value and what is allowed.
 class InputError : public Error {
  public:
-  using Error::Error;
+  /// A line that would repeat a huge value loses its middle.
+  explicit InputError(const std::string& message);
 };
 
 /// An option that cannot have its value. The message is "KEY is VALUE, but CONSTRAINT", and then any detail.
 class OptionError : public InputError {
  public:
-  OptionError(std::string key, std::string value, std::string constraint, std::string detail = "")
-      : InputError(key + " is " + value + ", but " + constraint + detail),
-        key_(std::move(key)),
-        value_(std::move(value)),
-        constraint_(std::move(constraint)),
-        detail_(std::move(detail)) {}
+  OptionError(std::string key, std::string value, std::string constraint, std::string detail = "");
 
   const std::string& key() const { return key_; }
   const std::string& value() const { return value_; }
