@@ -1,6 +1,7 @@
 // Learners on few atoms, coherent atoms and few dimensions.
 #include <numbers>
 
+#include "nomp/network/recipe.h"
 #include "support/checks.h"
 #include "support/learning.h"
 #include "support/numbers.h"
@@ -75,6 +76,18 @@ TEST_CASE("few atoms: the clusterings find two atoms that are nearer than their 
       CHECK(worst_angle(planted,
                         learn(signals, {.method = method, .atoms = 2, .seed = seed, .coding = {.sparsity = 1}})) < 4);
   }
+}
+
+TEST_CASE("few atoms: a layer's default sparsities are lowered to its atoms") {
+  const auto resolved = [](const char* encoder) {
+    const Settings given = Settings().set("features", 4).set("encoder", encoder).set("dictionary", "ksvd");
+    Fields visit = Fields::reading(given);
+    LayerRecipe layer;
+    layer.fields(visit, true);
+    return std::pair(visit.resolved().number("sparsity"), visit.resolved().number("learn_sparsity"));
+  };
+  CHECK(resolved("nomp") == std::pair(4.0, 4.0));
+  CHECK(resolved("omp") == std::pair(2.0, 2.0));
 }
 
 TEST_CASE("few atoms: pca finds axes whose spread is a hundred thousandth of the first's") {

@@ -49,6 +49,33 @@ TEST_CASE_FIXTURE(Arrays, "encode: --truncate leaves a larger residual than the 
   check_codes({3.5, 0, 4.5, 0, 0, 0});
 }
 
+TEST_CASE_FIXTURE(Arrays, "encode and learn: a default sparsity is lowered to the number of atoms") {
+  CHECK_MENTIONS(encode("--out Z.npy").out, "mean relative residual 0.0945");
+  check_codes({2.25, 0, 2.25, 0, 0, 0});
+  CHECK_MENTIONS(encode("--encoder omp --out Z.npy").out, "mean relative residual 0.0000");
+  save("X.npy", random_matrix(50, 6, 1));
+  CHECK(learn("--atoms 3 --method ksvd --out D.npy").status == 0);
+  CHECK(learn("--atoms 3 --method online --encoder nomp --out D.npy").status == 0);
+}
+
+TEST_CASE_FIXTURE(Arrays, "learn: a nonnegative --encoder gets nonnegative atoms from signed signals") {
+  save("X.npy", random_matrix(200, 2, 1));
+  for (const std::string method : {"ksvd", "online", "sparse-coding"}) {
+    REQUIRE(learn("--atoms 8 --encoder nomp --out D.npy --method " + method).status == 0);
+    const Matrix atoms = load("D.npy");
+    CHECK(std::ranges::min(atoms.values()) >= 0);
+    for (size_t atom = 0; atom < atoms.rows(); ++atom) CHECK(length(atoms.row(atom)) > 0);
+  }
+}
+
+TEST_CASE_FIXTURE(Arrays, "encode: no message repeats a huge value") {
+  const std::string huge(20000, 'x');
+  CHECK(encode("--out Z.npy --encoder " + huge).err.size() < 500);
+  const Finished finished = encode("--out Z.npy --memory " + huge);
+  CHECK_MENTIONS(finished.err, "is not a size");
+  CHECK(finished.err.size() < 1000);
+}
+
 TEST_CASE_FIXTURE(Arrays, "encode: an .npz holds the same codes as the .npy") {
   REQUIRE(encode("--sparsity 3 --out Z.npy").status == 0);
   REQUIRE(encode("--sparsity 3 --out Z.npz").status == 0);

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.linear_model import LogisticRegression, orthogonal_mp
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator, parametrize_with_checks
 
 import nomp
 
@@ -35,6 +35,11 @@ def test_learner_follows_scikit_learn(estimator, check):
     if check.func.__name__ in ["check_fit2d_1sample", "check_fit2d_1feature"]:
         estimator = clone(estimator).set_params(features=1, sparsity=1)
     check(estimator)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+def test_a_learner_with_no_arguments_follows_scikit_learn():
+    check_estimator(nomp.DictionaryLearner())
 
 
 @parametrize_with_checks([nomp.SparseCoder(np.eye(3), encoder="omp", sparsity=2)])
@@ -199,6 +204,34 @@ def test_a_bad_option_has_the_programs_message(atoms, signals, options, flags):
     assert said == f"nomp: --{error.value}\n"
 
 
+def test_no_default_exceeds_the_atoms(signals):
+    for X in [signals, abs(signals)]:
+        for method in ["kmeans", "ksvd", "online", "alternating-minimisation"]:
+            assert nomp.DictionaryLearner(4, dictionary=method).fit_transform(X).shape == (400, 4)
+    assert nomp.DictionaryLearner(4, dictionary="online", learn_encoder="nomp").fit(signals).coding_["sparsity"] == "4"
+    assert nomp.DictionaryLearner().fit_transform(signals[:5]).shape == (5, 5)
+    assert nomp.DictionaryLearner(dictionary="pca").fit_transform(signals[:5]).shape == (5, 12)
+
+
+@pytest.mark.parametrize("method", ["ksvd", "online", "sparse-coding"])
+def test_a_nonnegative_learn_encoder_gives_nonnegative_atoms_from_signed_signals(signals, method):
+    for X in [signals, signals[:, :2]]:
+        atoms = nomp.DictionaryLearner(8, dictionary=method, learn_encoder="nomp").fit(X).components_
+        assert atoms.min() >= 0 and atoms.any(axis=1).all()
+
+
+def test_no_message_repeats_a_huge_value(atoms, signals):
+    for estimator, message in [
+        (nomp.DictionaryLearner(16, dictionary=atoms), r"dictionary is an array of shape \(30, 12\).*SparseCoder"),
+        (nomp.DictionaryLearner(16, dictionary=atoms.tolist()), "dictionary is .* but must be one of"),
+        (nomp.SparseCoder(atoms, sparsity=np.arange(5000)), "sparsity is .* but must be a whole number"),
+        (nomp.SparseCoder(atoms, encoder="é" * 5000), "encoder is .é+ … é+., but"),
+    ]:
+        with pytest.raises(ValueError, match=message) as error:
+            estimator.fit(signals)
+        assert len(str(error.value)) < 500 and "\n" not in str(error.value)
+
+
 def test_bad_input_is_named(atoms, signals):
     for estimator, X, message in [
         (nomp.SparseCoder(atoms.T), signals, "transpose the dictionary"),
@@ -208,7 +241,9 @@ def test_bad_input_is_named(atoms, signals):
         (nomp.SparseCoder(atoms, gains=np.ones(30)), signals, "takes no gains"),
         (nomp.DictionaryLearner(0), signals, "features is 0"),
         (nomp.DictionaryLearner(dictionary="kmaens"), signals, "dictionary is .*Did you mean kmeans"),
-        (nomp.DictionaryLearner(3, dictionary="ksvd"), signals, "learn_sparsity is 5, but .* only 3 atoms"),
+        (nomp.DictionaryLearner(3, dictionary="ksvd", learn_sparsity=5), signals, "learn_sparsity is 5, but .* only 3"),
+        (nomp.DictionaryLearner(3, sparsity=20), abs(signals), "sparsity is 20, but .* only 3 atoms"),
+        (nomp.DictionaryLearner(12), signals[:5], "only 5 are distinct"),
         (nomp.DictionaryLearner(dictionary="ksvd"), abs(signals) - 0.01, "Give encoder=nomp"),
     ]:
         with pytest.raises(ValueError, match=message):

@@ -169,8 +169,8 @@ std::string gains_path(const LearnArguments& arguments, const Learner& learner) 
 }
 
 Exit encode_file(const EncodeArguments& arguments, const Resources& resources) {
-  const Chosen<EncoderMethod> method = choose_encoder(parse_options(arguments.options));
-  const std::string gains_file = gains_path(arguments, *method);
+  const Settings given = parse_options(arguments.options);
+  const std::string gains_file = gains_path(arguments, *choose_encoder(given));
   require_output("--out", arguments.out, {".npy", ".npz"},
                  {arguments.dictionary, arguments.signals, arguments.missing, gains_file});
   const NpyReader stored(arguments.dictionary);
@@ -178,7 +178,7 @@ Exit encode_file(const EncodeArguments& arguments, const Resources& resources) {
   if (stored.rows() == 0 || stored.cols() == 0)
     require_atoms(Matrix(stored.rows(), stored.cols()), arguments.dictionary);
   require_same_dimension(stored.rows(), stored.cols(), file.rows(), file.cols());
-  method->require_size(stored.rows());
+  const Chosen<EncoderMethod> method = choose_encoder(given, stored.rows());
   const size_t block = encoding_block(stored, *method, file.rows(), file.has_mask(), memory_limit(resources));
   Matrix atoms = stored.read_rows(0, stored.rows());
   require_atoms(atoms, arguments.dictionary);
@@ -210,11 +210,8 @@ Exit encode_file(const EncodeArguments& arguments, const Resources& resources) {
                                                : encode_all(dictionary, *encoder, signals);
     require_finite(codes, first);
     const std::vector<double> relative = relative_residuals(dictionary.atoms(), signals, codes, missing);
-    for (size_t i = 0; i < relative.size(); ++i) {
-      residuals += relative[i];
-      // By more than the rounding of a code.
-      above += (relative[i] - 1e-5) * length(signals.row(i)) > wanted ? 1 : 0;
-    }
+    for (const double each : relative) residuals += each;
+    above += count_above(wanted, relative, signals);
     nonzeros += static_cast<double>(codes.values.size());
     sparse ? sparse->append(codes) : dense->append(codes.to_dense());
   }

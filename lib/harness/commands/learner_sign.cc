@@ -10,7 +10,9 @@ Chosen<Learner> learner_with_sign(LearnerOptions options, const Settings& given,
   if (given.has("encoder")) wanted = choose_encoder(Settings().copy(given, {"encoder"}))->is_nonnegative();
   options.nonnegative = wanted && choose_learner(options)->traits.has_nonnegative_form;
   options.more = given.values();
-  return choose_learner(options);
+  Chosen<Learner> learner = choose_learner(options);
+  learner->insists_on_sign = options.nonnegative && given.has("encoder");
+  return learner;
 }
 
 bool are_nonnegative(const NpySignals& signals, const Learner& learner, std::string_view encoder_option) {

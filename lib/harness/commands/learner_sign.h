@@ -6,7 +6,8 @@
 
 namespace nomp::detail {
 
-/// In its nonnegative form if it has one and that is `wanted`. An `encoder` among the given options decides instead.
+/// In its nonnegative form if it has one and that is `wanted`. An `encoder` among the given options decides instead,
+/// and a nonnegative one then gets nonnegative atoms from any signals.
 Chosen<Learner> learner_with_sign(LearnerOptions options, const Settings& given, bool wanted);
 
 /// Whether the signals count as nonnegative. A few small negative values may be noise or meant, and a learner that

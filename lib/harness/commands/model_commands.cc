@@ -56,8 +56,7 @@ Exit train(const TrainArguments& arguments, const Resources& resources) {
                    .rows = arguments.rows,
                    .columns = arguments.columns},
                   {cache, data, memory_limit(resources), choose_device(resources.device)}, progress);
-  if (trained.unconverged > 0)
-    progress.say(fmt::format("Warning: a solver stopped short of its tolerance on {} problems.", trained.unconverged));
+  progress.count_unconverged(trained.unconverged);
   write_model(arguments.out, trained.model);
   fmt::print("accuracy {:.2f}% on {} test images{}\n", trained.accuracy, trained.images_scored,
              trained.draw.empty() ? "" : ", for " + trained.draw);

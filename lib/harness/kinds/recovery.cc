@@ -26,6 +26,7 @@ struct RecoveryOptions : PlantingOptions {
     visit("dimension", dimension, between(2, 4096), "The values in a signal.");
     if (visit.reads()) atoms = dimension;
     visit("atoms", atoms, between(1, 4096), "Planted Gaussian atoms. As many are learned.", "the dimension");
+    if (visit.reads()) sparsity = std::min(sparsity, atoms);
     visit("sparsity", sparsity, between(1, 4096),
           "The atoms in each signal, with weights in ±[1, 2]. A learner that takes a sparsity is told it.");
     visit("samples", samples, at_least(1), "Signals to learn from.");
@@ -36,7 +37,8 @@ struct RecoveryOptions : PlantingOptions {
     visit.method("dictionary", learner,
                  {.fallback = "kmeans",
                   .help = "The learner. Its options, such as `rounds` and `penalty`, are a layer's without `learn_`.",
-                  .lists_options = false});
+                  .lists_options = false},
+                 [&](Learner& fresh) { fresh.atoms = atoms; });
     learner->atoms = atoms;
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace nomp::detail {
@@ -10,6 +11,12 @@ class Progress {
   virtual ~Progress() = default;
   /// A line that stays.
   virtual void say(std::string_view /*line*/) {}
+  /// A solver gave less than was asked of it.
+  virtual void fell_short(std::string_view what) { say("Warning: " + std::string(what) + "."); }
+  void count_unconverged(size_t problems) {
+    if (problems > 0)
+      fell_short("a solver stopped short of its tolerance on " + std::to_string(problems) + " problems");
+  }
   /// What is being done now, and the share of the whole that is done.
   virtual void update(std::string_view /*doing*/, double /*share*/) {}
   /// The same, from a caller that knows the time left better than the share tells it.

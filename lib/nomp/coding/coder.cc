@@ -19,8 +19,7 @@ EncodeOptions without_device(EncodeOptions options) {
 struct Coder::Parts {
   Parts(Matrix atoms, std::vector<float> gains, const EncodeOptions& options)
       : dictionary(detail::Vectors(std::move(atoms)), std::move(gains)),
-        method(detail::choose_encoder(detail::to_settings(without_device(options)))) {
-    method->require_size(dictionary.size());
+        method(detail::choose_encoder(detail::to_settings(without_device(options)), dictionary.size())) {
     detail::with_device(detail::open_device(options.device), [&] { encoder = method->prepare(dictionary); });
   }
 

@@ -99,7 +99,7 @@ void require_atoms(const Matrix& atoms, std::string_view what) {
   require_finite(atoms, what);
 }
 
-std::vector<double> relative_residuals(const Vectors& atoms, const Matrix& signals, const SparseMatrix& codes,
+std::vector<double> relative_residuals(const Vectors& atoms, MatrixView signals, const SparseMatrix& codes,
                                        const Matrix& missing) {
   std::vector<double> relative(signals.rows());
   parallel_for(signals.rows(), [&](size_t i) {
@@ -111,6 +111,14 @@ std::vector<double> relative_residuals(const Vectors& atoms, const Matrix& signa
     relative[i] = norm > 0 ? length(residual) / norm : 0;
   });
   return relative;
+}
+
+size_t count_above(double wanted, std::span<const double> relative, MatrixView signals) {
+  constexpr double kRounding = 1e-5;
+  size_t count = 0;
+  for (size_t i = 0; i < relative.size(); ++i)
+    count += (relative[i] - kRounding) * length(signals.row(i)) > wanted ? 1 : 0;
+  return count;
 }
 
 }  // namespace nomp::detail

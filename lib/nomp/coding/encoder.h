@@ -46,7 +46,10 @@ void require_finite(const SparseMatrix& codes, size_t first_row = 0);
 void require_atoms(const Matrix& atoms, std::string_view what);
 
 /// ‖x − Dz‖ / ‖x‖ for each signal; 0 for a signal that is zero. What is `missing` is zero, and is left out.
-std::vector<double> relative_residuals(const Vectors& atoms, const Matrix& signals, const SparseMatrix& codes,
+std::vector<double> relative_residuals(const Vectors& atoms, MatrixView signals, const SparseMatrix& codes,
                                        const Matrix& missing = {});
+
+/// How many of those residuals are above `wanted`, by more than the rounding of a code.
+size_t count_above(double wanted, std::span<const double> relative, MatrixView signals);
 
 }  // namespace nomp::detail

@@ -50,20 +50,19 @@ Settings to_settings(Chosen<EncoderMethod> encoder) {
   return visit.resolved();
 }
 
-Chosen<EncoderMethod> choose_encoder(Settings given) {
+Chosen<EncoderMethod> choose_encoder(Settings given, size_t atoms) {
   Chosen<EncoderMethod> encoder;
   Fields visit = Fields::reading(given);
-  visit.method("encoder", encoder, {"nomp"});
+  visit.method("encoder", encoder, {"nomp"}, [&](EncoderMethod& fresh) { fresh.suit_defaults(atoms); });
   // It is true of an encoder with no exact form that it is not exact.
   if (given.has("exact") && given.at("exact") == Value(false)) given.erase("exact");
   visit.require_all_used("the encoder " + encoder->name());
+  encoder->require_size(atoms);
   return encoder;
 }
 
 std::unique_ptr<Encoder> make_encoder(const Dictionary& dictionary, const EncodeOptions& options) {
-  const Chosen<EncoderMethod> encoder = choose_encoder(to_settings(options));
-  encoder->require_size(dictionary.size());
-  return encoder->prepare(dictionary);
+  return choose_encoder(to_settings(options), dictionary.size())->prepare(dictionary);
 }
 
 }  // namespace nomp::detail

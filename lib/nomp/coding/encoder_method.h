@@ -27,6 +27,8 @@ class EncoderMethod : public Method {
   virtual std::optional<CodingRule> rule() const { return std::nullopt; }
   bool has_kernel() const { return rule() && rule()->has_kernel(); }
 
+  /// Lowers the defaults that do not fit so many atoms, before the options are read.
+  virtual void suit_defaults(size_t /*atoms*/) {}
   /// Refuses options that do not fit so many atoms.
   virtual void require_size(size_t /*atoms*/) const {}
 
@@ -55,10 +57,9 @@ void solver_fields(Fields& visit, double& tolerance, size_t& iterations);
 Settings to_settings(const EncodeOptions& options);
 Settings to_settings(Chosen<EncoderMethod> encoder);
 
-/// Refuses an option that the encoder does not take.
-Chosen<EncoderMethod> choose_encoder(Settings given);
+/// Refuses an option that the encoder does not take, or that does not fit so many atoms.
+Chosen<EncoderMethod> choose_encoder(Settings given, size_t atoms = SIZE_MAX);
 
-/// The same, and options that do not fit the dictionary.
 std::unique_ptr<Encoder> make_encoder(const Dictionary& dictionary, const EncodeOptions& options);
 
 }  // namespace nomp::detail

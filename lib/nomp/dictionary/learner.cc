@@ -41,6 +41,7 @@ void Learner::encoder_fields(Fields& visit, const std::vector<std::string>& amon
   visit.under(code_prefix, [&] {
     visit.method("encoder", encoder, choice, [&](EncoderMethod& fresh) {
       adjust(fresh);
+      if (atoms > 0) fresh.suit_defaults(atoms);
       if (fresh.penalty) *fresh.penalty *= penalty_scale;
     });
   });

@@ -16,6 +16,7 @@ namespace nomp::detail {
 
 /// What is wanted of any learner.
 struct DictionaryOptions {
+  /// 0 until it is known.
   size_t atoms = 0;
   uint64_t seed = 1;
   /// 0 for a learner that learns in one step.
@@ -24,6 +25,8 @@ struct DictionaryOptions {
   bool nonnegative = false;
   /// The share of each atom's entries that is kept, the largest. Below 1 the atoms are stored sparse.
   double density = 1;
+  /// Nonnegative signals get nonnegative atoms from a nonnegative form anyway. With this, signed ones do too.
+  bool insists_on_sign = false;
 };
 
 struct Learned {

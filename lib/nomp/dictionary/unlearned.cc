@@ -23,7 +23,7 @@ uint64_t direction_of(std::span<float> signal, bool nonnegative) {
   return checksum(bytes_of(rounded));
 }
 
-/// The rows that sampled_atoms takes.
+/// The rows that sampled_atoms takes. There may be too few.
 std::vector<size_t> distinct_rows(const SignalSource& signals, const DictionaryOptions& options) {
   std::vector<size_t> chosen;
   std::unordered_set<uint64_t> directions;
@@ -32,12 +32,6 @@ std::vector<size_t> distinct_rows(const SignalSource& signals, const DictionaryO
     Matrix signal = signals.read(row, 1);
     if (length(signal.values()) == 0) continue;
     if (directions.insert(direction_of(signal.values(), options.nonnegative)).second) chosen.push_back(row);
-  }
-  if (chosen.size() < options.atoms) {
-    refuse(
-        "{} atoms are wanted, but of the {} signals only {} are distinct and not zero: ask for fewer atoms, or give "
-        "more signals",
-        options.atoms, signals.rows(), chosen.size());
   }
   return chosen;
 }
@@ -67,17 +61,29 @@ Vectors random_atoms(size_t dimension, const DictionaryOptions& options) {
   });
 }
 
+size_t count_distinct(const SignalSource& signals, const DictionaryOptions& options) {
+  return distinct_rows(signals, options).size();
+}
+
 Vectors sampled_atoms(const Vectors& signals, const DictionaryOptions& options) {
   return sampled_atoms(HeldSignals(signals), options);
 }
 
 Vectors sampled_atoms(const SignalSource& signals, const DictionaryOptions& options) {
   const std::vector<size_t> chosen = distinct_rows(signals, options);
+  if (chosen.size() < options.atoms) {
+    refuse(
+        "{} atoms are wanted, but of the {} signals only {} are distinct and not zero: ask for fewer atoms, or give "
+        "more signals",
+        options.atoms, signals.rows(), chosen.size());
+  }
   // A source need not be safe to read from several threads.
   std::mutex mutex;
   return build_atoms(options.atoms, signals.cols(), options.density, [&](size_t i, std::span<float> atom) {
     const std::lock_guard lock(mutex);
     Vectors(signals.read(chosen[i], 1)).add_row(0, 1, atom);
+    // Its learner is about to clip it, and would be left with nothing.
+    if (options.insists_on_sign && std::ranges::max(atom) <= 0) scale_into(atom, -1, atom.data());
   });
 }
 

@@ -11,5 +11,7 @@ Vectors random_atoms(size_t dimension, const DictionaryOptions& options);
 /// Signals that are not zero and differ in direction, drawn at random. Refuses if there are too few.
 Vectors sampled_atoms(const Vectors& signals, const DictionaryOptions& options);
 Vectors sampled_atoms(const SignalSource& signals, const DictionaryOptions& options);
+/// How many such signals there are, up to the number of atoms.
+size_t count_distinct(const SignalSource& signals, const DictionaryOptions& options);
 
 }  // namespace nomp::detail

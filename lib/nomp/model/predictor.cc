@@ -83,9 +83,16 @@ void Extractor::visit(const ImageSource& images, size_t first, size_t count, boo
   }
 }
 
+size_t Extractor::unconverged() const {
+  size_t count = 0;
+  for (const Tap& tap : taps_) count += tap.encoder->unconverged();
+  return count;
+}
+
 std::vector<Matrix> score_images(const TrainedModel& model, const ImageSource& images, uint64_t most_bytes,
                                  Progress& progress) {
   std::vector<Matrix> all;
+  size_t unconverged = 0;
   std::atomic<size_t> done = 0;
   for (const TrainedStack& stack : model.stacks) {
     const Extractor extractor(stack, model.intake.shape(), most_bytes);
@@ -97,8 +104,10 @@ std::vector<Matrix> score_images(const TrainedModel& model, const ImageSource& i
       });
     };
     require_no_overflow(all.emplace_back(stack.classifier.score(images.count, rows)));
+    unconverged += extractor.unconverged();
   }
   progress.finish();
+  progress.count_unconverged(unconverged);
   return all;
 }
 
@@ -140,6 +149,7 @@ void compute_features(const TrainedStack& stack, const Intake& intake, const Ima
     take(rows);
   }
   progress.finish();
+  progress.count_unconverged(extractor.unconverged());
 }
 
 }  // namespace nomp::detail

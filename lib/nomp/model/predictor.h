@@ -24,6 +24,8 @@ class Extractor {
              const RowVisitor& visitor) const;
 
   size_t features() const { return features_; }
+  /// For how many patches so far a solver stopped short of its tolerance.
+  size_t unconverged() const;
 
  private:
   Stack stack_;

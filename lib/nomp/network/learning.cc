@@ -39,7 +39,7 @@ Dictionary to_dictionary(Learned learned, const Wiring& wiring) {
   return Dictionary(std::move(learned.atoms), std::move(learned.gains));
 }
 
-Stack learn_stack(std::span<const LayerRecipe> layers, const ImageSet& images, uint64_t seed) {
+Stack learn_stack(std::span<const LayerRecipe> layers, const ImageSet& images, uint64_t seed, Progress* progress) {
   const Preprocessor preprocessor = learn_preprocessor(layers.front(), images, seed);
   std::vector<Dictionary> dictionaries;
   for (size_t layer = 0; layer < layers.size(); ++layer) {
@@ -48,8 +48,9 @@ Stack learn_stack(std::span<const LayerRecipe> layers, const ImageSet& images, u
     Stack below(preprocessor, std::move(wiring), std::move(dictionaries));
     const Vectors samples = draw_samples(below, images, seed, 0, layers[layer].samples);
     dictionaries = std::move(below).take_dictionaries();
-    dictionaries.push_back(
-        to_dictionary(learn_layer(layers[layer].learner, samples, seed, layer), layers[layer].wiring));
+    Learned learned = learn_layer(layers[layer].learner, samples, seed, layer);
+    if (progress != nullptr) progress->count_unconverged(learned.unconverged);
+    dictionaries.push_back(to_dictionary(std::move(learned), layers[layer].wiring));
   }
   return {preprocessor, wiring_of(layers, layers.size()), std::move(dictionaries)};
 }

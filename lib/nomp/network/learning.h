@@ -1,6 +1,7 @@
 // Learning a stack from images. A run calls the steps one by one, and caches each.
 #pragma once
 
+#include "nomp/base/progress.h"
 #include "nomp/network/recipe.h"
 #include "nomp/network/stack.h"
 
@@ -23,7 +24,8 @@ Learned learn_layer(Chosen<Learner> learner, const Vectors& samples, uint64_t se
 
 Dictionary to_dictionary(Learned learned, const Wiring& wiring);
 
-/// All of those, for each layer in turn.
-Stack learn_stack(std::span<const LayerRecipe> layers, const ImageSet& images, uint64_t seed);
+/// All of those, for each layer in turn. A `progress` is told if a solver stops short.
+Stack learn_stack(std::span<const LayerRecipe> layers, const ImageSet& images, uint64_t seed,
+                  Progress* progress = nullptr);
 
 }  // namespace nomp::detail

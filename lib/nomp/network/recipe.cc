@@ -64,6 +64,7 @@ void LayerRecipe::fields(Fields& visit, bool is_first) {
                    "Outputs at each position. A signed encoder has half as many atoms, and its code is split by sign.");
   visit.method("encoder", encoder, {"nomp"}, [&](EncoderMethod& fresh) {
     if (!is_first && fresh.penalty) fresh.penalty = std::min(*fresh.penalty, kFieldLength);
+    fresh.suit_defaults(std::max<size_t>(1, wiring.features / (fresh.is_nonnegative() ? 1 : 2)));
   });
   const bool has_nonnegative_codes = encoder->is_nonnegative();
 
@@ -80,6 +81,8 @@ void LayerRecipe::fields(Fields& visit, bool is_first) {
           "`\"split\"` if the encoder is nonnegative and the learner can be");
     });
     fresh.nonnegative = learn_on == 1;
+    // Its defaults must fit the atoms, which are only settled below.
+    fresh.atoms = wiring.features / (has_nonnegative_codes && fresh.nonnegative ? 1 : 2);
   });
   learner->code_prefix.clear();
   if (!is_first && learner->encoder) learner->nonnegative &= learner->encoder->is_nonnegative();

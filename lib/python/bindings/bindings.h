@@ -13,6 +13,8 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <mutex>
+
 #include "harness/io/npy.h"
 #include "harness/io/progress.h"
 #include "harness/spec/spec.h"
@@ -28,6 +30,21 @@ using Texts = std::map<std::string, std::string>;
 /// As `--set` reads them.
 Given parse_settings(const Texts& settings);
 
+/// Keeps what a command would print on the way, for Python to warn of.
+class Remarks final : public Progress {
+ public:
+  void say(std::string_view line) override { keep(line, false); }
+  void fell_short(std::string_view what) override { keep(what, true); }
+  /// Each one's text, and whether it is about a solver.
+  std::vector<std::pair<nb::bytes, bool>> all() const;
+
+ private:
+  void keep(std::string_view text, bool is_of_solver);
+
+  std::mutex mutex_;
+  std::vector<std::pair<std::string, bool>> kept_;
+};
+
 /// One call from Python.
 struct Call {
   size_t threads;
@@ -35,6 +52,7 @@ struct Call {
   std::string device;
   Screen screen;
   std::atomic<bool> is_stopped = false;
+  mutable Remarks remarks{};
 
   /// Without the GIL.
   template <class Work>

@@ -2,6 +2,8 @@
 #include "harness/commands/learner_sign.h"
 #include "harness/commands/method_flags.h"
 #include "nomp/base/check.h"
+#include "nomp/coding/missing_values.h"
+#include "nomp/dictionary/unlearned.h"
 #include "nomp/model/recipe.h"
 
 namespace nomp::detail {
@@ -24,27 +26,51 @@ std::vector<std::pair<std::string, std::string>> describe(std::string_view key, 
   return options;
 }
 
-void make_coder(Coder* self, const Call& call, const NpyReader& atoms, const Texts& options,
-                const std::vector<float>& gains) {
-  new (self) Coder(call.run([&] {
-    const Settings given = parse_options(options);
-    if (const auto encoder = choose_encoder(given); !gains.empty() && !encoder->uses_gains())
-      refuse("the encoder {} takes no gains", encoder->name());
-    return Coder(atoms.read_rows(0, atoms.rows()), {.more = given.values(), .device = call.device}, gains);
-  }));
-}
+/// A coder that remarks on what `nomp encode` would.
+class WatchedCoder {
+ public:
+  WatchedCoder(const Call& call, const NpyReader& atoms, const Texts& options, const std::vector<float>& gains)
+      : coder_(call.run([&] {
+          const Settings given = parse_options(options);
+          const Chosen<EncoderMethod> encoder = choose_encoder(given);
+          if (!gains.empty() && !encoder->uses_gains()) refuse("the encoder {} takes no gains", encoder->name());
+          return Coder(atoms.read_rows(0, atoms.rows()), {.more = given.values(), .device = call.device}, gains);
+        })) {
+    const Settings settings = to_settings(choose_encoder(parse_options(options)));
+    if (!settings.has("residual")) return;
+    residual_ = settings.number("residual");
+    atoms_ = Vectors(atoms.read_rows(0, atoms.rows()));
+  }
 
-Csr encode(const Coder& coder, const Call& call, const NpyReader& signals) {
-  return to_csr(call.run([&] {
-    const auto view = signals.view();
-    return view ? coder.encode(*view) : coder.encode(signals.read_rows(0, signals.rows()));
-  }));
-}
+  Csr encode(const Call& call, const NpyReader& array, const std::optional<NpyReader>& mask) const {
+    return to_csr(call.run([&] {
+      const Matrix missing = mask ? mask->read_rows(0, mask->rows()) : Matrix();
+      const std::optional<MatrixView> view = array.view();
+      const Matrix copy = view ? Matrix() : array.read_rows(0, array.rows());
+      const MatrixView signals = view.value_or(MatrixView(copy));
+      const size_t before = coder_.unconverged();
+      SparseMatrix codes = mask ? coder_.encode(signals, missing) : coder_.encode(signals);
+      call.remarks.count_unconverged(coder_.unconverged() - before);
+      if (residual_ > 0) {
+        const Matrix known = mask ? without_missing(signals, missing, "the mask") : Matrix();
+        check_residuals(call, mask ? MatrixView(known) : signals, codes, missing);
+      }
+      return codes;
+    }));
+  }
 
-Csr encode_known_values(const Coder& coder, const Call& call, const NpyReader& signals, const NpyReader& missing) {
-  return to_csr(call.run(
-      [&] { return coder.encode(signals.read_rows(0, signals.rows()), missing.read_rows(0, missing.rows())); }));
-}
+ private:
+  void check_residuals(const Call& call, MatrixView signals, const SparseMatrix& codes, const Matrix& missing) const {
+    const size_t above = count_above(residual_, relative_residuals(atoms_, signals, codes, missing), signals);
+    if (above > 0)
+      call.remarks.fell_short(fmt::format("{} of {} signals did not reach the residual", above, signals.rows()));
+  }
+
+  Coder coder_;
+  /// The atoms are kept only if there is a residual to reach.
+  double residual_ = 0;
+  Vectors atoms_;
+};
 
 /// From options under a spec's names, which differ from those of `nomp learn`.
 Chosen<Learner> learner_of(const Settings& options, size_t dimension, bool nonnegative) {
@@ -90,31 +116,44 @@ Texts merge_coding(Texts given, const Texts& meant) {
   return given;
 }
 
-/// Atoms, gains, the objective of each round, the unconverged problems, and coding_of().
-std::tuple<Numpy<float>, Numpy<float>, std::vector<double>, size_t, Texts> learn_atoms(const Call& call,
-                                                                                       const NpyReader& array,
-                                                                                       const Texts& options,
-                                                                                       const Texts& coding) {
+/// Its sign is that of `learn_encoder`, or else of the encoder in `coding`, or else of the signals.
+Chosen<Learner> learner_for(const NpyReader& array, const Settings& given, const Texts& coding) {
+  // Until the signs are known. Only a nonnegative encoder can be exact.
+  Chosen<Learner> learner = learner_of(given, array.cols(), given.has("learn_exact"));
+  require_finite(array);
+  if (given.has("learn_encoder")) return learner;
+  return learner_of(given, array.cols(),
+                    coding.contains("encoder") ? choose_encoder(parse_options(coding))->is_nonnegative()
+                                               : are_nonnegative(NpySignals(array, false), *learner, "encoder="));
+}
+
+/// Atoms, gains, the objective of each round, and coding_of().
+std::tuple<Numpy<float>, Numpy<float>, std::vector<double>, Texts> learn_atoms(const Call& call, const NpyReader& array,
+                                                                               const Texts& options,
+                                                                               const Texts& coding) {
   Texts meant;
   Learned learned = call.run([&] {
     const NpySignals signals(array, false);
-    const Settings given = parse_options(options);
-    // Until the signs are known. Only a nonnegative encoder can be exact.
-    Chosen<Learner> learner = learner_of(given, signals.cols(), given.has("learn_exact"));
-    require_finite(array);
-    if (!given.has("learn_encoder")) {
-      learner = learner_of(given, signals.cols(),
-                           coding.contains("encoder") ? choose_encoder(parse_options(coding))->is_nonnegative()
-                                                      : are_nonnegative(signals, *learner, "encoder="));
+    Settings given = parse_options(options);
+    Chosen<Learner> learner = learner_for(array, given, coding);
+    const auto fit = [&] {
+      meant = coding_of(*learner);
+      // This refuses the options of `transform` before the work.
+      choose_encoder(parse_options(merge_coding(coding, meant)), learner->atoms);
+      return fit_dictionary(learner, signals);
+    };
+    try {
+      return fit();
+    } catch (const InputError&) {
+      // Most learners start from a distinct signal for each atom, and refuse at once if there are too few.
+      const size_t distinct = count_distinct(signals, *learner);
+      if (given.has("features") || distinct == 0 || distinct == learner->atoms) throw;
+      learner = learner_for(array, given.set("features", distinct), coding);
+      return fit();
     }
-    meant = coding_of(*learner);
-    const Chosen<EncoderMethod> encoder = choose_encoder(parse_options(merge_coding(coding, meant)));
-    // With no word on coding, the atoms may be all that is wanted.
-    if (!coding.empty()) encoder->require_size(learner->atoms);
-    return fit_dictionary(learner, signals);
   });
-  return {to_numpy(learned.atoms.dense()), to_numpy(std::move(learned.gains)), learned.objective, learned.unconverged,
-          meant};
+  call.remarks.count_unconverged(learned.unconverged);
+  return {to_numpy(learned.atoms.dense()), to_numpy(std::move(learned.gains)), learned.objective, meant};
 }
 
 }  // namespace
@@ -133,11 +172,9 @@ void bind_coding(nb::module_& module) {
   module.def(
       "check_finite", [](const NpyReader& signals) { require_finite(signals); },
       nb::call_guard<nb::gil_scoped_release>());
-  nb::class_<Coder>(module, "Coder")
-      .def("__init__", make_coder)
-      .def("encode", encode)
-      .def("encode_known", encode_known_values)
-      .def("unconverged", &Coder::unconverged);
+  nb::class_<WatchedCoder>(module, "Coder")
+      .def(nb::init<const Call&, const NpyReader&, const Texts&, const std::vector<float>&>())
+      .def("encode", &WatchedCoder::encode, nb::arg("call"), nb::arg("signals"), nb::arg("missing").none());
   module.def("learn", learn_atoms);
 }
 

@@ -37,6 +37,19 @@ void make_array(NpyReader* self, const std::string& name, const std::string& typ
 
 }  // namespace
 
+void Remarks::keep(std::string_view text, bool is_of_solver) {
+  const std::scoped_lock lock(mutex_);
+  kept_.emplace_back(text, is_of_solver);
+}
+
+std::vector<std::pair<nb::bytes, bool>> Remarks::all() const {
+  std::vector<std::pair<nb::bytes, bool>> remarks;
+  remarks.reserve(kept_.size());
+  for (const auto& [text, is_of_solver] : kept_)
+    remarks.emplace_back(nb::bytes(text.data(), text.size()), is_of_solver);
+  return remarks;
+}
+
 Given parse_settings(const Texts& settings) {
   Given given;
   for (const auto& [key, text] : settings) given.merge(parse_setting(key, text, "the settings"));
@@ -62,6 +75,7 @@ NB_MODULE(_core, module) {
 
   nb::class_<Call>(module, "Call")
       .def("__init__", make_call, nb::arg("threads").none(), nb::arg("device"), nb::arg("show"), nb::arg("redraws"))
+      .def("remarks", [](const Call& self) { return self.remarks.all(); })
       .def("stop", [](Call& self) { self.is_stopped = true; });
   nb::class_<NpyReader>(module, "Array")
       .def("__init__", make_array, nb::arg("name"), nb::arg("type"), nb::arg("shape"), nb::arg("values").noconvert(),

@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
@@ -13,6 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, issparse
+from sklearn.exceptions import ConvergenceWarning
 
 from nomp import _core
 
@@ -59,19 +61,25 @@ def _wait_for_late_calls() -> None:
 def call(work: Callable[[_core.Call], Result], threads: int | None, device: str | None = "cpu") -> Result:
     """Runs `work` on a thread of its own, since only the main one sees Ctrl-C, and only between Python's own steps."""
     redraws = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-    handle = _core.Call(None if threads is None else str(threads), "" if device is None else str(device), _show, redraws)
+    handle = _core.Call(
+        None if threads is None else str(threads), "" if device is None else str(device), _show, redraws
+    )
     try:
         future = _pool().submit(work, handle)
     except RuntimeError:
         future = None
     try:
         if future is None:
-            return _call_late(work, handle)
-        while not wait([future], timeout=0.1).done:
-            pass
-        return future.result()
+            result = _call_late(work, handle)
+        else:
+            while not wait([future], timeout=0.1).done:
+                pass
+            result = future.result()
     finally:
         handle.stop()
+    for text, is_of_solver in handle.remarks():
+        warnings.warn(text.decode(errors="replace"), ConvergenceWarning if is_of_solver else UserWarning, 3)
+    return result
 
 
 def to_array(name: str, values: ArrayLike) -> _core.Array:

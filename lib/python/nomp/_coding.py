@@ -3,7 +3,6 @@
 import inspect
 import os
 import textwrap
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -12,7 +11,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -45,11 +43,6 @@ def _takes(options: Mapping[str, str]) -> Callable[[Estimator], Estimator]:
     return spell_out
 
 
-def _warn_of(unconverged: int) -> None:
-    if unconverged > 0:
-        warnings.warn(f"a solver stopped short of its tolerance on {unconverged} problems", ConvergenceWarning, 3)
-
-
 # Preparing a dictionary is costly, and pickles and clones should not carry the result.
 _prepared: WeakKeyDictionary["_Coding", tuple[object, _core.Coder]] = WeakKeyDictionary()
 
@@ -65,7 +58,13 @@ class _Coding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.set_params(**options)
 
     def _texts(self, names: Sequence[str] | Mapping[str, str]) -> dict[str, str]:
-        return to_texts({name: getattr(self, name) for name in names})
+        options = {name: getattr(self, name) for name in names}
+        for name, value in options.items():
+            if len(shape := getattr(value, "shape", ())) > 1:
+                hint = " To code with given atoms, use SparseCoder." if name == "dictionary" else ""
+                wanted = "the name of a method" if name.endswith(("dictionary", "encoder")) else "a single value"
+                raise ValueError(f"{name} is an array of shape {shape}, but must be {wanted}.{hint}")
+        return to_texts(options)
 
     def _signals(self, X: ArrayLike, reset: bool) -> _core.Array:
         # The module converts float64 itself, since it refuses what float32 cannot hold.
@@ -100,13 +99,8 @@ class _Coding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             if missing is not None:
                 raise ValueError("give either a masked array or missing=, not both")
             missing = np.ma.getmaskarray(X)
-        before = coder.unconverged()
-        if missing is None:
-            codes = call(lambda handle: coder.encode(handle, signals), self.threads)
-        else:
-            mask = to_array("the mask", missing)
-            codes = call(lambda handle: coder.encode_known(handle, signals, mask), self.threads)
-        _warn_of(coder.unconverged() - before)
+        mask = None if missing is None else to_array("the mask", missing)
+        codes = call(lambda handle: coder.encode(handle, signals, mask), self.threads)
         return to_rows(codes, self.sparse_output)
 
     def inverse_transform(self, X: ArrayLike | csr_array) -> Floats:
@@ -176,13 +170,16 @@ class DictionaryLearner(_Coding):
     """Learns a dictionary as `nomp learn` does, and codes signals with it. None is nomp's default.
 
     The options that start with `learn_` say how the learner codes. `encoder` and its options say how `transform` does:
-    by default as the learner, or else by NOMP for nonnegative atoms and OMP for signed ones. The atoms are nonnegative
-    ones if `learn_encoder` is, or else `encoder`, or else the signals.
+    by default as the learner, or else by NOMP for nonnegative atoms and OMP for signed ones.
+
+    With a nonnegative `learn_encoder`, no atom has a value below 0. Without a `learn_encoder`, the atoms are learned
+    for nonnegative codes if `encoder` is nonnegative, or else if the signals are. They then have negative values only
+    if the signals do.
 
     After `fit`: `components_` has an atom in each row, `objective_` the objective of each round, and `gains_` an
     autoencoder's gains.
 
-    features: The number of atoms. None is the length of a signal.
+    features: The number of atoms. None is the length of a signal, or fewer if the signals are too few for that.
     seed: Every random choice follows from it.
     sparse_output: Codes come back as SciPy's CSR.
     threads: None is all cores.
@@ -217,11 +214,10 @@ class DictionaryLearner(_Coding):
         signals = self._signals(X, reset=True)
         options = self._texts([*LEARNER_OPTIONS, "features", "seed"])
         coding = self._texts(ENCODER_OPTIONS)
-        atoms, gains, objective, unconverged, self.coding_ = call(
+        atoms, gains, objective, self.coding_ = call(
             lambda handle: _core.learn(handle, signals, options, coding), self.threads, self.device
         )
         self.components_: Floats = atoms
         self.gains_: Floats | None = gains if len(gains) > 0 else None
         self.objective_ = np.array(objective)
-        _warn_of(unconverged)
         return self

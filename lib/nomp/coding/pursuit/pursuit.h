@@ -18,6 +18,7 @@ class PursuitMethod final : public EncoderMethod {
   void fields(Fields& visit) override;
   bool is_nonnegative() const override { return nonnegative_; }
   bool has_dense_codes() const override { return false; }
+  void suit_defaults(size_t atoms) override;
   void require_size(size_t atoms) const override;
   std::optional<CodingRule> rule() const override;
   std::unique_ptr<Encoder> prepare(const Dictionary& dictionary) const override;

@@ -29,10 +29,14 @@ void PursuitMethod::fields(Fields& visit) {
   visit("residual", residual_, above(0, DBL_MAX),
         "Stop once ‖x − Dz‖ is at most this. `sparsity` then has no default.");
   if (visit.reads() && residual_) sparsity.reset();
-  visit("sparsity", sparsity, at_least(1), "The most atoms in a code.");
+  visit("sparsity", sparsity, at_least(1), "The most atoms in a code. The default is lowered to the number of atoms.");
   if (!nonnegative_) return;
   visit("exact", exact_, any(), "Nonnegative least squares in each round. `false` truncates, as the paper's runs do.");
   if (exact_) visit.uses(kNnls);
+}
+
+void PursuitMethod::suit_defaults(size_t atoms) {
+  if (sparsity) sparsity = std::min(*sparsity, atoms);
 }
 
 void PursuitMethod::require_size(size_t atoms) const {

@@ -47,7 +47,7 @@ double ridge_term(const Matrix& atoms, const AlternatingOptions& options) {
 }
 
 AlternatingOptions for_atoms_of(const SignalSource& signals, AlternatingOptions options) {
-  options.nonnegative = options.nonnegative && negative_share(signals) < kLeastSignedShare;
+  options.nonnegative = options.nonnegative && (options.insists_on_sign || negative_share(signals) < kLeastSignedShare);
   return options;
 }
 

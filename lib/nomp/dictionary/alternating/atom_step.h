@@ -15,7 +15,8 @@ namespace nomp::detail {
 /// γ‖D‖²
 double ridge_term(const Matrix& atoms, const AlternatingOptions& options);
 
-/// The options, with `nonnegative` left on only if the atoms should be so too: when no signal has a negative value.
+/// The options, with `nonnegative` left on only if the atoms should be so too: when the signals are, or the options
+/// insist.
 AlternatingOptions for_atoms_of(const SignalSource& signals, AlternatingOptions options);
 
 /// Moves an atom to the nearest one that the options allow.

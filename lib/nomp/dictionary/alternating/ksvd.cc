@@ -180,8 +180,8 @@ void run_round(const Vectors& signals, const Learner& options, Form form, Sparse
   state.carried = ByteWriter().put(kCarriedVersion).put(fit.codes()).take();
 }
 
-/// With NOMP its atoms are nonnegative too, if the signals are. Its objective is the mean of ‖x − Dz‖² after a round,
-/// with the codes that it has kept.
+/// With NOMP its atoms are nonnegative too, if the signals are or the options insist. Its objective is the mean of ‖x −
+/// Dz‖² after a round, with the codes that it has kept.
 class Ksvd final : public Learner {
  public:
   Ksvd() : Learner({.rounds = 30, .has_nonnegative_form = true, .round_cost = 8}) {}
@@ -195,7 +195,8 @@ class Ksvd final : public Learner {
 
   Learned fit(const Vectors& signals, const LearnerHooks& hooks) const override {
     const bool nonnegative_codes = encoder->is_nonnegative();
-    const Form form{nonnegative_codes, nonnegative_codes && negative_share(HeldSignals(signals)) < kLeastSignedShare};
+    const Form form{nonnegative_codes,
+                    nonnegative_codes && (insists_on_sign || negative_share(HeldSignals(signals)) < kLeastSignedShare)};
 
     Learned state = hooks.resume_from ? *hooks.resume_from : Learned{sampled_atoms(signals, *this)};
     if (form.nonnegative_atoms) {

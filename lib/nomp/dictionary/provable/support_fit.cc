@@ -69,6 +69,7 @@ std::vector<uint32_t> largest_entries(std::span<const float> values, size_t coun
 
 void SupportLearner::fields(Fields& visit) {
   Learner::fields(visit);
+  if (visit.reads() && atoms > 0) sparsity = std::min(sparsity, atoms);
   visit.under(code_prefix, [&] { sparsity_field(visit, sparsity); });
 }
 
