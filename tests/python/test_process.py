@@ -63,7 +63,7 @@ def test_a_stopped_run_leaves_nothing_wrong_in_the_cache(clothes):
 
 def test_other_threads_run_during_a_call(signals):
     """With the GIL held, the main thread could not go on until the learner had ended."""
-    handle = nomp._core.Call(None, print, False)
+    handle = nomp._core.Call(None, "cpu", print, False)
     array = nomp._calls.to_array("X", np.tile(signals, (50, 1)))
     stopped = []
 
