@@ -156,7 +156,7 @@ $tiles << END
 696 744 254 282 1
 744 792 254 282 1
 792 840 254 282 1
-600 648 282 310 0.05
+600 648 282 310 0.0375
 648 696 282 310 0.5375
 696 744 282 310 0.90625
 744 792 282 310 0.9875
@@ -474,7 +474,7 @@ set label "0.90" at 672,268 center font ",11" tc rgb "white" front
 set label "1.00" at 720,268 center font ",11" tc rgb "white" front
 set label "1.00" at 768,268 center font ",11" tc rgb "white" front
 set label "1.00" at 816,268 center font ",11" tc rgb "white" front
-set label "0.05" at 624,296 center font ",11" tc rgb "black" front
+set label "0.04" at 624,296 center font ",11" tc rgb "black" front
 set label "0.54" at 672,296 center font ",11" tc rgb "black" front
 set label "0.91" at 720,296 center font ",11" tc rgb "white" front
 set label "0.99" at 768,296 center font ",11" tc rgb "white" front
