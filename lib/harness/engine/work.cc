@@ -67,11 +67,15 @@ std::string Work::remember(const std::string& name, const std::function<std::str
   if (const auto saved = recall(name)) return std::string(saved->body);
   const double start = now();
   std::string bytes = compute();
+  if (is_worth_saving(now() - start, bytes.size())) save(name, bytes);
+  return bytes;
+}
+
+bool Work::is_worth_saving(double seconds, size_t bytes) {
   // Only what took well longer to compute than to write.
   constexpr double kFileSeconds = 0.02;
   constexpr double kSecondsPerByte = 1e-8;
-  if (now() - start > kFileSeconds + (kSecondsPerByte * static_cast<double>(bytes.size()))) save(name, bytes);
-  return bytes;
+  return seconds > kFileSeconds + (kSecondsPerByte * static_cast<double>(bytes));
 }
 
 std::map<Key, Receipt> Work::receipts_behind(const Stage& stage) const {

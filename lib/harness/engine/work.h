@@ -64,6 +64,8 @@ class Work {
 
   /// What `compute` returns, or returned before the run was stopped.
   std::string remember(const std::string& name, const std::function<std::string()>& compute) const;
+  /// Whether so many bytes, which took so long to compute, are worth a checkpoint.
+  static bool is_worth_saving(double seconds, size_t bytes);
   std::optional<SealedFile> recall(const std::string& name) const { return context_.cache.open_checkpoint(key_, name); }
   void save(const std::string& name, std::string_view bytes) const {
     context_.cache.store_checkpoint(key_, name, bytes);

@@ -72,10 +72,11 @@ Member draw_member(Random& random, size_t signals, const LengthOf& length_of) {
 }
 
 void add_energy(const Vectors& signals, double& energy) {
-  for (size_t signal = 0; signal < signals.rows(); ++signal) {
-    const double norm = length(signals.values(signal));
-    energy += norm * norm;
-  }
+  std::vector<double> norms(signals.rows());
+  parallel_blocks(signals.rows(), Batch::kSize, [&](size_t first, size_t count) {
+    for (size_t signal = first; signal < first + count; ++signal) norms[signal] = length(signals.values(signal));
+  });
+  for (const double norm : norms) energy += norm * norm;
 }
 
 void add_energy(const SignalSource& signals, double& energy) {

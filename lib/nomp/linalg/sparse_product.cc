@@ -4,6 +4,7 @@
 #include <array>
 
 #include "nomp/base/buffer.h"
+#include "nomp/base/parallel.h"
 #include "nomp/linalg/transpose.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -96,32 +97,36 @@ namespace nomp::detail {
 HWY_EXPORT(multiply_tile);
 
 SparseProduct::SparseProduct(const SparseMatrix& atoms) {
-  blocks_.offsets.reserve(atoms.values.size() + kLookAhead);
-  blocks_.weights.reserve(atoms.values.size() + kLookAhead);
+  blocks_.offsets.resize(atoms.values.size() + kLookAhead);
+  blocks_.weights.resize(atoms.values.size() + kLookAhead);
+  const size_t across = divide_up(atoms.cols, kBlockDimensions);
+  std::vector<std::vector<Run>> all_runs(divide_up(atoms.rows(), kBlockAtoms));
+  blocks_.run_counts.resize(all_runs.size() * across);
   std::vector<size_t> next(atoms.starts);
-  std::vector<Run> runs;
-  for (size_t first = 0; first < atoms.rows(); first += kBlockAtoms) {
-    for (size_t dimension = 0; dimension < atoms.cols; dimension += kBlockDimensions) {
-      runs.clear();
-      for (size_t atom = first; atom < std::min(atoms.rows(), first + kBlockAtoms); ++atom) {
+  parallel_blocks(atoms.rows(), kBlockAtoms, [&](size_t first, size_t count) {
+    std::vector<Run>& runs = all_runs[first / kBlockAtoms];
+    size_t written = atoms.starts[first];
+    for (size_t block = 0; block < across; ++block) {
+      const size_t dimension = block * kBlockDimensions;
+      const size_t earlier = runs.size();
+      for (size_t atom = first; atom < first + count; ++atom) {
         size_t end = next[atom];
         while (end < atoms.starts[atom + 1] && atoms.indices[end] < dimension + kBlockDimensions) ++end;
         if (end > next[atom])
           runs.push_back({static_cast<uint16_t>(atom - first), static_cast<uint16_t>(end - next[atom])});
       }
-      std::ranges::stable_sort(runs, {}, &Run::size);
-      blocks_.run_counts.push_back(static_cast<uint16_t>(runs.size()));
-      for (const Run run : runs) {
-        blocks_.runs.push_back(run);
-        for (size_t &at = next[first + run.atom], end = at + run.size; at < end; ++at) {
-          blocks_.offsets.push_back(static_cast<uint16_t>((atoms.indices[at] - dimension) * kTile));
-          blocks_.weights.push_back(atoms.values[at]);
+      const std::span added = std::span(runs).subspan(earlier);
+      std::ranges::stable_sort(added, {}, &Run::size);
+      blocks_.run_counts[(first / kBlockAtoms * across) + block] = static_cast<uint16_t>(added.size());
+      for (const Run run : added) {
+        for (size_t &at = next[first + run.atom], end = at + run.size; at < end; ++at, ++written) {
+          blocks_.offsets[written] = static_cast<uint16_t>((atoms.indices[at] - dimension) * kTile);
+          blocks_.weights[written] = atoms.values[at];
         }
       }
     }
-  }
-  blocks_.offsets.resize(atoms.values.size() + kLookAhead);
-  blocks_.weights.resize(atoms.values.size() + kLookAhead);
+  });
+  for (const std::vector<Run>& runs : all_runs) blocks_.runs.insert(blocks_.runs.end(), runs.begin(), runs.end());
 }
 
 void SparseProduct::multiply(const Matrix& signals, Matrix& out) const {

@@ -6,6 +6,7 @@
 #include "nomp/base/device.h"
 #include "nomp/base/parallel.h"
 #include "nomp/base/random.h"
+#include "nomp/linalg/rows_in_blocks.h"
 #include "nomp/network/device_pass.h"
 
 namespace nomp::detail {
@@ -122,12 +123,10 @@ Vectors Stack::sample_inputs(const ImageSet& images, uint64_t seed, size_t first
   const Device* device = top > 0 ? current_device() : nullptr;
   if (const auto pass =
           device ? device->prepare_pass(*this, {sizes.field, sizes.field, images.shape().channels}, {}) : nullptr) {
-    const size_t batch = pass->batch_size(count);
-    std::vector<SparseMatrix> parts(divide_up(count, batch));
-    parallel_blocks(count, batch, pass->batches_at_once(), [&](size_t done, size_t size) {
-      parts[done / batch] = pass->top_signals(cut_fields(images, sizes, seed, first + done, size));
-    });
-    return Vectors(concatenate(std::move(parts), dimension));
+    return Vectors(make_in_blocks(count, dimension, pass->batch_size(count), pass->batches_at_once(),
+                                  [&](size_t done, size_t size) {
+                                    return pass->top_signals(cut_fields(images, sizes, seed, first + done, size));
+                                  }));
   }
   // Patches of pixels are dense. The fields of higher layers are mostly zero, and would not fit in memory dense.
   Matrix dense(top == 0 ? count : 0, dimension);

@@ -73,7 +73,9 @@ size_t Card::batch_bytes() const {
 }
 
 size_t Card::batch_size(size_t count, size_t bytes_each) const {
-  const size_t shared = std::max(divide_up(count, 2 * kQueues), batch_bytes() / 16 / bytes_each);
+  // Nothing overlaps the first batch's upload or the last one's download, so there are many, if each still fills the
+  // device.
+  const size_t shared = std::max(divide_up(count, 8 * kQueues), batch_bytes() / 8 / bytes_each);
   return std::max<size_t>(1, std::min(batch_bytes() / bytes_each, shared));
 }
 

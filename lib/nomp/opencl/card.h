@@ -31,6 +31,8 @@ class Card {
  public:
   /// While one queue's thread copies or waits, the kernels of the others keep the device busy.
   static constexpr size_t kQueues = 4;
+  /// The threads to give one operation. Those beyond the queues prepare their next batch, or put away their last.
+  static constexpr size_t kWorkers = kQueues + 2;
 
   /// Builds the kernels. It counts on no more than `most_bytes` of the device's memory.
   Card(const FoundDevice& device, uint64_t most_bytes);

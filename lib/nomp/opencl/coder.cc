@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "nomp/base/parallel.h"
+#include "nomp/linalg/rows_in_blocks.h"
 
 namespace nomp::detail::opencl {
 namespace {
@@ -102,14 +103,14 @@ SparseMatrix Coder::encode_in_batches(const Signals& signals) const {
   const size_t signal_bytes =
       (std::is_same_v<Signals, SparseMatrix> ? 3 : 1) * sizeof(float) * signal_stride(dictionary_->dimension());
   const size_t batch = card_->batch_size(signals.rows(), signal_bytes + atoms_->correlation_bytes() + code_bytes());
-  std::vector<SparseMatrix> parts(divide_up(signals.rows(), batch));
-  parallel_blocks(signals.rows(), batch, Card::kQueues, [&](size_t first, size_t count) {
+  return make_in_blocks(signals.rows(), atoms_->size(), batch, Card::kWorkers, [&](size_t first, size_t count) {
+    SparseMatrix part;
     card_->with_queue([&](Queue& queue) {
-      const Codes codes = code(queue, Correlated(queue, *atoms_, upload(queue, signals, first, count)));
-      parts[first / batch] = download_codes(queue, codes, count);
+      part =
+          download_codes(queue, code(queue, Correlated(queue, *atoms_, upload(queue, signals, first, count))), count);
     });
+    return part;
   });
-  return concatenate(std::move(parts), atoms_->size());
 }
 
 size_t Coder::code_bytes() const {
@@ -143,10 +144,13 @@ Codes Coder::pursue(Queue& queue, const Correlated& batch, const PursuitOptions&
   codes.entries_per_row = problem.capacity + 1;
   codes.entries = queue.scratch(signals.count * codes.entries_per_row * sizeof(Entry));
   const Memory returned = queue.upload<int32_t>(std::array{0}, queue.scratch((signals.count + 1) * sizeof(int32_t)));
-  queue.launch("pursue", signals.count, problem, options.residual, signals.memory, unit.memory, lengths,
-               batch.correlations.memory, tables_.atom_rows, tables_.inverse_lengths, tables_.exact_gram,
-               tables_.rough_gram, queue.scratch(signals.count * batch.correlations.stride * sizeof(uint16_t)),
-               codes.entries, returned, problem.inverse(), problem.products(), problem.excluded());
+  // Short rounds are bound by their latency, and smaller groups let more signals hide it.
+  const bool is_light = problem.capacity <= 32 && problem.stride <= 4096;
+  queue.launch("pursue", Groups(signals.count, is_light ? kPursuitGroup / 2 : kPursuitGroup), problem, options.residual,
+               signals.memory, unit.memory, lengths, batch.correlations.memory, tables_.atom_rows,
+               tables_.inverse_lengths, tables_.exact_gram, tables_.rough_gram,
+               queue.scratch(signals.count * batch.correlations.stride * sizeof(uint16_t)), codes.entries, returned,
+               problem.inverse(), problem.products(), problem.excluded());
   unit = {};
   codes.handed_back = code_on_cpu(queue, signals, returned);
   return codes;

@@ -128,12 +128,13 @@ void Queue::set_bytes(const Kernel& kernel, cl_uint index, size_t size, const vo
   card_.check(card_.api().clSetKernelArg(kernel.handle, index, size, value), "setting a kernel's arguments");
 }
 
-void Queue::enqueue(const Kernel& kernel, const char* name, size_t groups) {
+void Queue::enqueue(const Kernel& kernel, const char* name, Groups groups) {
   stop_if_asked();
-  const size_t items = groups * kernel.group_size;
+  const size_t size = groups.size > 0 ? groups.size : kernel.group_size;
+  const size_t items = groups.count * size;
   is_busy_ = true;
-  const cl_int status = card_.api().clEnqueueNDRangeKernel(handle_, kernel.handle, 1, nullptr, &items,
-                                                           &kernel.group_size, 0, nullptr, nullptr);
+  const cl_int status =
+      card_.api().clEnqueueNDRangeKernel(handle_, kernel.handle, 1, nullptr, &items, &size, 0, nullptr, nullptr);
   if (status != CL_SUCCESS) card_.check(status, std::string("starting the kernel ") + name);
   card_.count(&Traffic::launches, 1);
 }

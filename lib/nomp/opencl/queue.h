@@ -15,6 +15,14 @@ struct Local {
   size_t bytes;
 };
 
+/// The work-items of a launch. A size of 0 is the one that the kernel declares.
+struct Groups {
+  Groups(size_t its_count, size_t its_size = 0) : count(its_count), size(its_size) {}
+
+  size_t count;
+  size_t size;
+};
+
 /// Commands that a device carries out in order, with scratch memory for them. One thread uses it at a time.
 ///
 /// All copies go through page-locked memory of the host, which is five times as fast as plain memory and lets them
@@ -46,10 +54,10 @@ class Queue {
   /// `take` is called from many threads.
   void download(const Memory& from, size_t rows, size_t row_bytes, const Piece& take);
 
-  /// Runs so many groups of a kernel, of the size that it declares. Integers and enums become `int`.
+  /// Runs a kernel. Integers and enums become `int`.
   template <class... Arguments>
-  void launch(const char* name, size_t groups, const Arguments&... arguments) {
-    if (groups == 0) return;
+  void launch(const char* name, Groups groups, const Arguments&... arguments) {
+    if (groups.count == 0) return;
     const Kernel& kernel = find_kernel(name);
     cl_uint index = 0;
     (set_argument(kernel, index++, arguments), ...);
@@ -79,7 +87,7 @@ class Queue {
   }
   void set_bytes(const Kernel& kernel, cl_uint index, size_t size, const void* value);
   const Kernel& find_kernel(const char* name);
-  void enqueue(const Kernel& kernel, const char* name, size_t groups);
+  void enqueue(const Kernel& kernel, const char* name, Groups groups);
   /// A stretch of the staging memory that no earlier copy still reads.
   char* stage(size_t bytes);
   void release_staging();

@@ -34,7 +34,19 @@ void download(Queue& queue, const Rows& from, float* to) {
 
 SparseMatrix download_nonzeros(Queue& queue, const Rows& from) {
   std::vector<SparseMatrix> rows(from.count);
-  download(queue, from, [&](size_t row, std::span<float> values) { rows[row].append(values); });
+  download(queue, from, [&](size_t row, std::span<float> values) {
+    // Gathering without a branch is several times as fast, since the zeros follow no pattern.
+    thread_local std::vector<uint32_t> indices;
+    indices.resize(values.size());
+    size_t size = 0;
+    for (uint32_t col = 0; col < values.size(); ++col) {
+      const float value = values[col];
+      indices[size] = col;
+      values[size] = value;
+      size += value != 0 ? 1 : 0;
+    }
+    rows[row].append(SparseRow{std::span(indices).first(size), values.first(size)});
+  });
   return concatenate(std::move(rows), from.cols);
 }
 

@@ -19,8 +19,8 @@ Matrix random_values(size_t rows, size_t cols, double least) {
 }
 
 SparseMatrix code_signals(const CodingRule& rule) {
-  Matrix atoms = random_values(530, 27, -0.5);
-  Matrix signals = random_values(12, 27, -0.3);
+  Matrix atoms = random_values(530, 35, -0.5);
+  Matrix signals = random_values(12, 35, -0.3);
   // The first two atoms tie, and the first signal is handed back for its length.
   std::ranges::copy(atoms.row(0), atoms.row(1).begin());
   signals(0, 0) = 1e20F;
@@ -67,8 +67,12 @@ std::string find_disagreement(const Device& device) {
   };
   if (!agrees(multiply_rows)) return "products of matrices";
   for (const PursuitRule rule : {PursuitRule::kSigned, PursuitRule::kTruncating, PursuitRule::kExact}) {
+    // The number of rounds decides the size of a group, and both sizes are to be checked.
     const uint64_t before = device.traffic().handed_back;
-    if (!agrees([&] { return code_signals(PursuitOptions{.rule = rule, .sparsity = 14, .residual = 0.7}); }))
+    if (!agrees([&] {
+          return code_signals(
+              PursuitOptions{.rule = rule, .sparsity = rule == PursuitRule::kSigned ? 40U : 14U, .residual = 0.7});
+        }))
       return "the pursuit";
     // A kernel that hands every signal back has the right codes too.
     if (device.traffic().handed_back - before != 1) return "the signals that the pursuit hands back";

@@ -6,7 +6,7 @@
 
 namespace nomp::detail::opencl {
 
-/// The work-items in a group of the simple kernels, of the pursuit and of the sparse product.
+/// The work-items in a group of the simple kernels, of the pursuit at most, and of the sparse product.
 inline constexpr size_t kGroup = 64;
 inline constexpr size_t kPursuitGroup = 64;
 inline constexpr size_t kSparseGroup = 512;

@@ -26,7 +26,7 @@ class Pass final : public DevicePass {
   }
 
   size_t batch_size(size_t images) const override { return card_.batch_size(images, image_bytes()); }
-  size_t batches_at_once() const override { return Card::kQueues; }
+  size_t batches_at_once() const override { return Card::kWorkers; }
 
   std::vector<Pooled> features(const Maps& images) const override {
     std::vector<RegionPooler> poolers = stack_.poolers_for(images, taps_);

@@ -95,7 +95,7 @@ void begin_round(Problem problem, local Search* search, local const Fit* fit, do
 
   if (search->state == GOING && enough > 0) {
     double square = 0;
-    for (int i = 0; i < PURSUIT_GROUP; ++i) square += search->finalist_scores[i];
+    for (int i = 0; i < get_local_size(0); ++i) square += search->finalist_scores[i];
     if (sqrt(square) <= enough + 1e-10 * mass)
       search->state = sqrt(square) < enough - 1e-10 * mass ? DONE : HANDED_BACK;
   }
@@ -130,13 +130,12 @@ void take_best(Problem problem, local Search* search, local Fit* fit, local ucha
 //
 // `unit_signals` are only for dense atoms. `atom_rows` are the unit atoms if those are dense, and otherwise the atoms
 // as they are, if a `residual` needs them.
-KERNEL(PURSUIT_GROUP)
-pursue(Problem problem, double residual, global const float* restrict signals,
-       global const float* restrict unit_signals, global const double* restrict lengths,
-       global const float* restrict all_correlations, global const float* restrict atom_rows,
-       global const float* restrict inverse_lengths, global const float* restrict exact_gram,
-       global const uint4* restrict rough_gram, global uint4* rough_correlations, global Entry* codes,
-       global int* returned, local double* inverse, local float* products, local uchar* excluded) {
+kernel void pursue(Problem problem, double residual, global const float* restrict signals,
+                   global const float* restrict unit_signals, global const double* restrict lengths,
+                   global const float* restrict all_correlations, global const float* restrict atom_rows,
+                   global const float* restrict inverse_lengths, global const float* restrict exact_gram,
+                   global const uint4* restrict rough_gram, global uint4* rough_correlations, global Entry* codes,
+                   global int* returned, local double* inverse, local float* products, local uchar* excluded) {
   local Search search;
   local Fit fit;
   const int me = get_local_id(0), chunks = problem.stride / 8;
@@ -192,7 +191,7 @@ pursue(Problem problem, double residual, global const float* restrict signals,
     double best_score = search.noise;
     float best_product = 0;
     int best = -1;
-    for (int chunk = second < level ? best_chunk : me; chunk < end; chunk += PURSUIT_GROUP) {
+    for (int chunk = second < level ? best_chunk : me; chunk < end; chunk += get_local_size(0)) {
       const float8 scores = chunk == best_chunk ? best_scores
                                                 : screen_chunk(&search, size, is_signed, with_signal, rough_gram,
                                                                chunks, chunk, excluded[chunk]);

@@ -4,10 +4,16 @@
 // The sum of a row's values, or of their squares.
 double sum_of(global const float* row, int size, bool squares) {
   double8 parts = 0;
-#pragma unroll 4
-  for (int i = 0; i < size / 8; ++i) {
-    const double8 values = convert_double8(((global const float8*)row)[i]);
-    parts += squares ? values * values : values;
+  for (int first = 0; first < size / 8; first += 8) {
+    // A long row is bound by the latency of its loads, so eight are under way at once.
+    float8 loaded[8];
+#pragma unroll
+    for (int i = 0; i < 8; ++i) loaded[i] = ((global const float8*)row)[min(first + i, size / 8 - 1)];
+#pragma unroll
+    for (int i = 0; i < 8; ++i) {
+      const double8 values = convert_double8(first + i < size / 8 ? loaded[i] : 0);
+      parts += squares ? values * values : values;
+    }
   }
   double total = 0;
   for (int i = size / 8 * 8; i < size; ++i) total += squares ? (double)row[i] * row[i] : row[i];

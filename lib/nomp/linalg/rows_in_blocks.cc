@@ -1,0 +1,63 @@
+#include "nomp/linalg/rows_in_blocks.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "nomp/base/buffer.h"
+#include "nomp/base/device.h"
+
+namespace nomp::detail {
+namespace {
+
+/// On huge pages, since the faults of small ones cost more than copying the values.
+template <class T>
+void reserve_large(std::vector<T>& values, size_t count) {
+  values.reserve(count);
+  constexpr size_t kHugePage = size_t{2} << 20;
+  void* start = values.data();
+  size_t bytes = count * sizeof(T);
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
+/// Reserves as much as the rows so far suggest for all, with a margin. Memory that is never written costs nothing.
+void make_room(SparseMatrix& whole, const SparseMatrix& next, size_t rows) {
+  const size_t nonzeros = whole.values.size() + next.values.size();
+  if (nonzeros <= whole.values.capacity()) return;
+  const size_t seen = whole.rows() + next.rows();
+  const size_t expected = nonzeros + ((rows - seen) * divide_up(nonzeros + (nonzeros / 4), seen));
+  reserve_large(whole.indices, expected);
+  reserve_large(whole.values, expected);
+}
+
+}  // namespace
+
+SparseMatrix make_in_blocks(size_t rows, size_t cols, size_t block, size_t at_once,
+                            const std::function<SparseMatrix(size_t, size_t)>& make) {
+  SparseMatrix whole{.cols = cols};
+  reserve_large(whole.starts, rows + 1);
+  std::mutex mutex;
+  // The blocks that wait for their turn, by their first rows. Whoever takes the next one owns `whole` meanwhile.
+  std::map<size_t, SparseMatrix> waiting;
+  size_t next = 0;
+  parallel_blocks(rows, block, at_once, [&](size_t first, size_t count) {
+    SparseMatrix made = make(first, count);
+    std::unique_lock lock(mutex);
+    waiting.emplace(first, std::move(made));
+    while (auto turn = waiting.extract(next)) {
+      lock.unlock();
+      make_room(whole, turn.mapped(), rows);
+      whole.append(turn.mapped());
+      turn = {};
+      lock.lock();
+      next += block;
+    }
+  });
+  return whole;
+}
+
+}  // namespace nomp::detail
