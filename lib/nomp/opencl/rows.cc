@@ -78,7 +78,8 @@ SparseRows::SparseRows(Queue& queue, const SparseMatrix& from, size_t first, siz
 
 Memory lengths_of(Queue& queue, const Rows& rows) {
   Memory lengths = queue.scratch(rows.count * sizeof(double));
-  queue.launch("measure_rows", divide_up(rows.count, kGroup), rows.memory, rows.count, rows.cols, rows.stride, lengths);
+  queue.launch("measure_rows", divide_up(rows.count, kSummedRows), rows.memory, rows.count, rows.cols, rows.stride,
+               lengths);
   return lengths;
 }
 

@@ -10,6 +10,8 @@ namespace nomp::detail::opencl {
 inline constexpr size_t kGroup = 64;
 inline constexpr size_t kPursuitGroup = 64;
 inline constexpr size_t kSparseGroup = 512;
+/// A group of a kernel that sums along rows takes so many of them.
+inline constexpr size_t kSummedRows = kGroup / 8;
 
 /// The products take rows and atoms in tiles of this many.
 inline constexpr size_t kTile = 128;

@@ -86,8 +86,8 @@ class Pass final : public DevicePass {
     if (layer > 0) {
       normalize(queue, patches, lengths_of(queue, patches), patches);
     } else {
-      queue.launch("normalize_contrast", divide_up(patches.count, kGroup), patches.memory, patches.count, dimension,
-                   patches.stride, stack_.preprocessor().contrast_epsilon(), queue.upload<float>(centre_));
+      queue.launch("normalize_contrast", divide_up(patches.count, kSummedRows), patches.memory, patches.count,
+                   dimension, patches.stride, stack_.preprocessor().contrast_epsilon(), queue.upload<float>(centre_));
       if (whitening_) patches = whitening_->correlate(queue, patches, patches.stride);
     }
     if (!wiring.split_input) return patches;

@@ -1,28 +1,29 @@
 // Cutting, measuring and scaling signals: the twins of linalg/vectors.cc and network/preprocessing.cc. Unless a kernel
 // takes a `count`, each group has one row. A kernel that writes a matrix sets its padding to zero.
 
-// The sum of a row's values, or of their squares.
-double sum_of(global const float* row, int size, bool squares) {
-  double8 parts = 0;
-  for (int first = 0; first < size / 8; first += 8) {
-    // A long row is bound by the latency of its loads, so eight are under way at once.
-    float8 loaded[8];
-#pragma unroll
-    for (int i = 0; i < 8; ++i) loaded[i] = ((global const float8*)row)[min(first + i, size / 8 - 1)];
-#pragma unroll
-    for (int i = 0; i < 8; ++i) {
-      const double8 values = convert_double8(first + i < size / 8 ? loaded[i] : 0);
-      parts += squares ? values * values : values;
-    }
-  }
+// Eight work-items share a row, and each makes one of the CPU's eight partial sums.
+#define LANE (get_local_id(0) % 8)
+#define FOR_LANE(i, count) for (int i = LANE; i < (count); i += 8)
+
+// The sum of a row's values, or of their squares. The whole group calls it.
+double sum_of(global const float* row, int size, bool squares, local double* parts) {
+  double part = 0;
+  BARRIER();
+#pragma unroll 16
+  FOR_LANE(i, size / 8 * 8) part += (double)row[i] * (squares ? row[i] : 1);
+  parts[get_local_id(0)] = part;
   double total = 0;
-  for (int i = size / 8 * 8; i < size; ++i) total += squares ? (double)row[i] * row[i] : row[i];
-  return total + parts.s0 + parts.s1 + parts.s2 + parts.s3 + parts.s4 + parts.s5 + parts.s6 + parts.s7;
+  for (int i = size / 8 * 8; i < size; ++i) total += (double)row[i] * (squares ? row[i] : 1);
+  BARRIER();
+  for (int lane = 0; lane < 8; ++lane) total += parts[get_local_id(0) / 8 * 8 + lane];
+  return total;
 }
 
 KERNEL(GROUP) measure_rows(global const float* rows, int count, int size, int stride, global double* lengths) {
-  const size_t row = get_global_id(0);
-  if (row < count) lengths[row] = sqrt(sum_of(rows + row * stride, size, true));
+  local double parts[GROUP];
+  const size_t row = get_global_id(0) / 8;
+  const double square = sum_of(rows + row * stride, row < count ? size : 0, true, parts);
+  if (row < count && LANE == 0) lengths[row] = sqrt(square);
 }
 
 // `out` may be `rows`.
@@ -36,13 +37,14 @@ normalize_rows(global const float* rows, int size, int stride, global const doub
 // Also subtracts the whitening's mean, which is all zeros if there is no whitening.
 KERNEL(GROUP)
 normalize_contrast(global float* patches, int count, int size, int stride, double epsilon, global const float* centre) {
-  if (get_global_id(0) >= count) return;
-  global float* patch = patches + get_global_id(0) * stride;
-  const float mean = (float)(sum_of(patch, size, false) / size);
-  for (int i = 0; i < size; ++i) patch[i] -= mean;
-  const double norm = sqrt(sum_of(patch, size, true));
+  local double parts[GROUP];
+  global float* patch = patches + get_global_id(0) / 8 * stride;
+  const int values = get_global_id(0) / 8 < count ? size : 0;
+  const float mean = (float)(sum_of(patch, values, false, parts) / size);
+  FOR_LANE(i, values) patch[i] -= mean;
+  const double norm = sqrt(sum_of(patch, values, true, parts));
   const float scale = norm == 0 ? 1 : (float)(1 / sqrt(norm * norm / (size - 1) + epsilon));
-  for (int i = 0; i < size; ++i) patch[i] = patch[i] * scale - centre[i];
+  FOR_LANE(i, values) patch[i] = patch[i] * scale - centre[i];
 }
 
 KERNEL(GROUP) split_signs(global const float* rows, int size, int stride, global float* out, int out_stride) {

@@ -41,8 +41,8 @@ sparse_product(global const float4* restrict tiles, int count, int stride, globa
       }
       totals[atom] += sum;
     }
-    // This only keeps the group together, so that it finds a block's part of the tile in the cache.
-    barrier(CLK_LOCAL_MEM_FENCE);
+    // This only keeps the group together, so that it finds these blocks' part of the tile in the cache.
+    if (block % 4 == 3) barrier(CLK_LOCAL_MEM_FENCE);
   }
 
   const size_t row = tile * TILE + me % 32 * 4;
