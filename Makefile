@@ -36,8 +36,8 @@ specs = $(patsubst %,experiments/paper/%.toml,$(1))
 # Small runs need only the first images of each class, so a folder with a sample does as well as the full sets.
 SAMPLES ?= $(DATA)
 
-.PHONY: all setup configure demo install deb wheel trial test test-python test-install test-slurm test-conda test-arm sanitize fuzz regress pin reproduce \
-  reproduce-quick $(PAPER) table7-labelled readings dictionaries beyond search check-results bench lint format clean help
+.PHONY: all setup configure demo install deb wheel trial test test-python test-install test-slurm test-conda test-arm test-oclgrind sanitize fuzz regress pin reproduce \
+  reproduce-quick $(PAPER) table7-labelled readings dictionaries beyond search check-results bench bench-gpu pack-gpu lint format clean help
 
 all: configure ## Build build/nomp
 	@cmake --build $(BUILD) -j $(JOBS) --target nomp_program
@@ -118,8 +118,17 @@ test-arm: ## The kernels' tests on ARM's NEON, under qemu
 	$(INSTALL) $(BUILD_PACKAGES) g++-aarch64-linux-gnu qemu-user
 	tests/arm/run $(BUILD)/arm $(JOBS)
 
+# Oclgrind reports its findings only in a log, and cannot run two kernels at once, so the tests get one core.
+test-oclgrind: configure ## The GPU's kernels under Oclgrind's checks for races and bounds
+	$(INSTALL) oclgrind
+	@cmake --build $(BUILD) -j $(JOBS) --target nomp_tests
+	@rm -f $(BUILD)/oclgrind.log
+	OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so OCLGRIND_DATA_RACES=1 OCLGRIND_CHECK_API=1 \
+	  OCLGRIND_LOG=$(BUILD)/oclgrind.log taskset --cpu-list 0 $(BUILD)/nomp_tests -sf='*/device/*' -tc='device: *'
+	@! grep -m 40 . $(BUILD)/oclgrind.log
+
 regress: all ## Check the pinned values, from an empty cache
-	@scripts/regress $(NOMP) '$(SAMPLES)' --check
+	@scripts/regress $(NOMP) '$(SAMPLES)' --check $(FLAGS)
 
 pin: all ## Pin them anew, after a change that was meant to move them
 	@scripts/regress $(NOMP) '$(SAMPLES)' --pin
@@ -160,6 +169,16 @@ bench: configure trial ## Speed, as ratios within one run. Needs CIFAR-10, and a
 	$(TRIAL)/python -B tests/benchmarks/from_python.py $(BUILD)/nomp_timed_call $(BUILD)/bench
 	$(TRIAL)/python -B tests/benchmarks/peers.py $(BUILD)/bench
 	$(TRIAL)/python -B tests/benchmarks/scaling.py
+
+bench-gpu: configure ## A GPU's bits and speed, beside the CPU and PyTorch. Needs CIFAR-10
+	@cmake --build $(BUILD) -j $(JOBS) --target nomp_gpu_benchmark
+	NOMP_DATA='$(SAMPLES)' $(BUILD)/nomp_gpu_benchmark $(BUILD)/bench-gpu
+	python3 -B tests/benchmarks/gpu_peer.py $(BUILD)/bench-gpu
+
+pack-gpu: all ## That benchmark and the program with their libraries, for another machine, into build/
+	$(INSTALL) xz-utils
+	@cmake --build $(BUILD) -j $(JOBS) --target nomp_gpu_benchmark
+	@scripts/pack $(BUILD)
 
 lint: configure trial ## The formatter and the linters, on all code
 	$(INSTALL) git clang-format-19 clang-22 clang-tidy-22 shellcheck

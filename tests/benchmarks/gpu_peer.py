@@ -13,8 +13,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 
 def pursue(torch: Any, atoms: Any, gram: Any, signals: Any, sparsity: int, signed: bool) -> tuple[Any, Any]:
     """Returns the atoms taken and their weights. Each round extends the inverse of the Cholesky factor by one row."""
@@ -53,12 +51,13 @@ def main(folder: Path) -> None:
     if torch is None or not torch.cuda.is_available():
         print("PyTorch was not timed: this Python has none that can use a GPU.")
         return
+    load = importlib.import_module("numpy").load
     torch.backends.cuda.matmul.allow_tf32 = False
     print(f"{'':<24}{'nomp, µs':>10}{'PyTorch, µs':>13}{'ratio':>7}{'same codes':>12}")
     for name, ours in map(str.split, (folder / "times.txt").read_text().splitlines()):
         encoder, sparsity, _ = name.split("-")
         atoms, signals, codes = (
-            torch.from_numpy(np.load(folder / f"{name}.{part}.npy")).cuda() for part in ("atoms", "signals", "codes")
+            torch.from_numpy(load(folder / f"{name}.{part}.npy")).cuda() for part in ("atoms", "signals", "codes")
         )
         code = partial(pursue, torch, atoms, atoms @ atoms.T, sparsity=int(sparsity), signed=encoder == "omp")
 

@@ -30,7 +30,7 @@ Matrix smooth_peaks(size_t count, size_t dimension) {
   return peaks;
 }
 
-TEST_CASE("device: a pursuit has the CPU's codes, and hands few ordinary signals back") {
+TEST_CASE("device, large: a pursuit has the CPU's codes, and hands few ordinary signals back") {
   Random random(1, "shapes");
   uint64_t pursued = 0;
   uint64_t handed_back = 0;
@@ -82,7 +82,7 @@ TEST_CASE("device: ties, zeros, coherent atoms and extreme scales get the CPU's 
   }
 }
 
-TEST_CASE("device: a residual that needs more atoms than a device has room for is reached on the CPU") {
+TEST_CASE("device, large: a residual that needs more atoms than a device has room for is reached on the CPU") {
   const Vectors atoms(random_matrix(300, 100, 1));
   const PursuitOptions options{.rule = PursuitRule::kSigned, .sparsity = SIZE_MAX, .residual = 0.1};
   CHECK(check_codes(atoms, Vectors(random_matrix(3, 100, 2)), options).handed_back == 3);
@@ -99,7 +99,7 @@ TEST_CASE("device: the thresholds have the CPU's codes") {
   }
 }
 
-TEST_CASE("device: coding is cut to fit the memory, and tables that cannot fit leave it to the CPU") {
+TEST_CASE("device, large: coding is cut to fit the memory, and tables that cannot fit leave it to the CPU") {
   const PursuitOptions options{PursuitRule::kExact, 3};
   const Vectors signals(random_matrix(1500, 30, 2));
   CHECK(check_codes(Vectors(random_matrix(500, 30, 1)), signals, options, small_device()).waits > 10);

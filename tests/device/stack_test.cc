@@ -83,7 +83,7 @@ TEST_CASE("device: the features of every layer are the CPU's") {
   CHECK(handed_back > 0);
 }
 
-TEST_CASE("device: an encoder without a kernel runs beside the pass, which is cut to fit the memory") {
+TEST_CASE("device, large: an encoder without a kernel runs beside the pass, which is cut to fit the memory") {
   const Shape shape{17, 17, 3};
   const Stack stack = random_stack(shape, 4);
   const ImageSet images = random_images(13, shape);
