@@ -10,6 +10,7 @@
 #include "harness/io/npz.h"
 #include "harness/io/progress.h"
 #include "nomp/base/check.h"
+#include "nomp/base/in_order.h"
 #include "nomp/base/parallel.h"
 #include "nomp/coding/missing_values.h"
 #include "nomp/dictionary/learner.h"
@@ -74,7 +75,7 @@ std::vector<float> load_gains(const EncodeArguments& arguments, const std::strin
 
 /// How many signals `encode` holds at once, with their codes.
 size_t encoding_block(const NpyReader& dictionary, const EncoderMethod& encoder, size_t signals, bool has_mask,
-                      uint64_t limit) {
+                      bool writes_dense, uint64_t limit) {
   constexpr double kMostBlockBytes = 256e6;
   const CodingShape shape{.atoms = static_cast<double>(dictionary.rows()),
                           .dimension = static_cast<double>(dictionary.cols()),
@@ -82,7 +83,8 @@ size_t encoding_block(const NpyReader& dictionary, const EncoderMethod& encoder,
   const CodingCost cost = encoder.cost(shape);
   const double fixed = kProgramBytes + shape.dictionary_bytes() + cost.bytes +
                        (has_mask ? static_cast<double>(thread_count()) * 5 * shape.atom_bytes() : 0);
-  const double row = ((has_mask ? 28 : 12) * shape.dimension) + (4 * shape.atoms) + (24 * cost.nonzeros) + 32;
+  const double row =
+      ((has_mask ? 28 : 12) * shape.dimension) + (writes_dense ? 4 * shape.atoms : 0) + (24 * cost.nonzeros) + 32;
   if (const double least = fixed + (Batch::kSize * row); least > static_cast<double>(limit)) {
     refuse("coding with {} atoms of {} values needs about {} of memory, but the limit is {}", dictionary.rows(),
            dictionary.cols(), format_size(least), format_size(static_cast<double>(limit)));
@@ -179,19 +181,28 @@ Exit encode_file(const EncodeArguments& arguments, const Resources& resources) {
     require_atoms(Matrix(stored.rows(), stored.cols()), arguments.dictionary);
   require_same_dimension(stored.rows(), stored.cols(), file.rows(), file.cols());
   const Chosen<EncoderMethod> method = choose_encoder(given, stored.rows());
-  const size_t block = encoding_block(stored, *method, file.rows(), file.has_mask(), memory_limit(resources));
+  const bool writes_dense = !to_lower(arguments.out).ends_with(".npz");
+  const size_t held =
+      encoding_block(stored, *method, file.rows(), file.has_mask(), writes_dense, memory_limit(resources));
+  // Some blocks are read or written while others are coded. Signals with the same mask share more work in one large
+  // block.
+  const size_t at_once = file.has_mask() ? 1 : std::min({thread_count(), size_t{8}, held / Batch::kSize});
+  const size_t block = held / at_once;
   Matrix atoms = stored.read_rows(0, stored.rows());
   require_atoms(atoms, arguments.dictionary);
   ConsoleProgress progress;
   std::vector<float> gains = load_gains(arguments, gains_file, atoms, progress);
   const Dictionary dictionary(Vectors(std::move(atoms)), std::move(gains));
-  for (size_t first = 0; first < file.rows(); first += block) file.read(first, block);
+  parallel_in_order(file.rows(), block, at_once, [&](size_t first, size_t size) {
+    file.read(first, size);
+    return [] {};
+  });
   const auto encoder = method->prepare(dictionary);
   if (!file.has_mask()) encoder->expect(file.rows());
 
   std::optional<CsrWriter> sparse;
   std::optional<NpyWriter> dense;
-  if (to_lower(arguments.out).ends_with(".npz")) {
+  if (!writes_dense) {
     sparse.emplace(arguments.out, dictionary.size());
   } else {
     dense.emplace(arguments.out, file.rows(), dictionary.size());
@@ -200,27 +211,31 @@ Exit encode_file(const EncodeArguments& arguments, const Resources& resources) {
   double nonzeros = 0;
   const Settings options = to_settings(method);
   const double wanted = options.has("residual") ? options.number("residual") : HUGE_VAL;
-  size_t above = 0;
+  std::atomic<size_t> above = 0;
   const double count = std::max(1.0, static_cast<double>(file.rows()));
   std::atomic<size_t> short_of = 0;
-  for (size_t first = 0; first < file.rows(); first += block) {
-    progress.update("encoding", static_cast<double>(first) / count);
-    const auto [signals, missing] = file.read(first, block);
-    const SparseMatrix codes = file.has_mask() ? encode_known(dictionary, *method, signals, missing, short_of)
-                                               : encode_all(dictionary, *encoder, signals);
-    require_finite(codes, first);
-    const std::vector<double> relative = relative_residuals(dictionary.atoms(), signals, codes, missing);
-    for (const double each : relative) residuals += each;
+  parallel_in_order(file.rows(), block, at_once, [&](size_t first, size_t size) {
+    const auto [signals, missing] = file.read(first, size);
+    const auto codes = std::make_shared<const SparseMatrix>(
+        file.has_mask() ? encode_known(dictionary, *method, signals, missing, short_of)
+                        : encode_all(dictionary, *encoder, signals));
+    require_finite(*codes, first);
+    const std::vector<double> relative = relative_residuals(dictionary.atoms(), signals, *codes, missing);
     above += count_above(wanted, relative, signals);
-    nonzeros += static_cast<double>(codes.values.size());
-    sparse ? sparse->append(codes) : dense->append(codes.to_dense());
-  }
+    return [&, first, codes, relative,
+            rows = std::make_shared<const Matrix>(writes_dense ? codes->to_dense() : Matrix())] {
+      progress.update("encoding", static_cast<double>(first) / count);
+      for (const double each : relative) residuals += each;
+      nonzeros += static_cast<double>(codes->values.size());
+      sparse ? sparse->append(*codes) : dense->append(*rows);
+    };
+  });
   sparse ? sparse->commit() : dense->commit();
   progress.finish();
 
   std::string summary = fmt::format("{} codes over {} atoms: mean relative residual {:.4f}, mean nonzeros {:.2f}",
                                     file.rows(), dictionary.size(), residuals / count, nonzeros / count);
-  if (above > 0) summary += fmt::format("; {} did not reach the residual", above);
+  if (above > 0) summary += fmt::format("; {} did not reach the residual", above.load());
   if (short_of += encoder->unconverged(); short_of > 0) {
     progress.say(fmt::format(
         "warning: the solver stopped short of its tolerance for {} of {} signals: raise --iterations or --tolerance",

@@ -2,6 +2,7 @@
 
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include "nomp/base/buffer.h"
 #include "nomp/base/cgroup.h"
 #include "nomp/base/device.h"
+#include "nomp/base/in_order.h"
 
 namespace nomp::detail {
 
@@ -35,7 +37,7 @@ class Override {
 /// `work`, such that any thread runs it with the stop and the device of this one.
 template <class Work>
 auto with_surroundings(const Work& work) {
-  return [&work, stop = stop_of_thread, device = device_of_thread](auto... arguments) {
+  return [&work, stop = stop_of_thread, device = device_of_thread](const auto&... arguments) {
     const Override its_stop(stop_of_thread, stop);
     const Override its_device(device_of_thread, device);
     stop_if_asked();
@@ -88,6 +90,33 @@ void parallel_blocks(size_t count, size_t block, size_t at_once, const std::func
       throw;
     }
   });
+}
+
+void parallel_in_order(size_t count, size_t block, size_t at_once,
+                       const std::function<InOrder(size_t, size_t)>& begin) {
+  size_t next = 0;
+  const auto cut = [&](tbb::flow_control& flow) {
+    if (next >= count) flow.stop();
+    return std::exchange(next, next + block);
+  };
+  const auto begin_into = [&](size_t first, InOrder* rest) { *rest = begin(first, std::min(block, count - first)); };
+  const auto start = [surrounded = with_surroundings(begin_into)](size_t first) {
+    InOrder rest;
+    try {
+      surrounded(first, &rest);
+    } catch (...) {
+      rest = [thrown = std::current_exception()] { std::rethrow_exception(thrown); };
+    }
+    return rest;
+  };
+  const auto end = [](const InOrder& rest) { rest(); };
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_pipeline(
+        at_once, tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, cut) &
+                     tbb::make_filter<size_t, InOrder>(tbb::filter_mode::parallel, start) &
+                     tbb::make_filter<InOrder, void>(tbb::filter_mode::serial_in_order, with_surroundings(end)));
+  });
+  stop_if_asked();
 }
 
 void with_threads(size_t threads, const std::function<void()>& work) {

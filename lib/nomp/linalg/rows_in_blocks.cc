@@ -2,13 +2,10 @@
 
 #include <sys/mman.h>
 
-#include <algorithm>
-#include <map>
 #include <memory>
-#include <mutex>
 
 #include "nomp/base/buffer.h"
-#include "nomp/base/device.h"
+#include "nomp/base/in_order.h"
 
 namespace nomp::detail {
 namespace {
@@ -40,22 +37,12 @@ SparseMatrix make_in_blocks(size_t rows, size_t cols, size_t block, size_t at_on
                             const std::function<SparseMatrix(size_t, size_t)>& make) {
   SparseMatrix whole{.cols = cols};
   reserve_large(whole.starts, rows + 1);
-  std::mutex mutex;
-  // The blocks that wait for their turn, by their first rows. Whoever takes the next one owns `whole` meanwhile.
-  std::map<size_t, SparseMatrix> waiting;
-  size_t next = 0;
-  parallel_blocks(rows, block, at_once, [&](size_t first, size_t count) {
-    SparseMatrix made = make(first, count);
-    std::unique_lock lock(mutex);
-    waiting.emplace(first, std::move(made));
-    while (auto turn = waiting.extract(next)) {
-      lock.unlock();
-      make_room(whole, turn.mapped(), rows);
-      whole.append(turn.mapped());
-      turn = {};
-      lock.lock();
-      next += block;
-    }
+  parallel_in_order(rows, block, at_once, [&](size_t first, size_t count) {
+    // The pipeline copies what it is given, so the rows are shared.
+    return [&, made = std::make_shared<const SparseMatrix>(make(first, count))] {
+      make_room(whole, *made, rows);
+      whole.append(*made);
+    };
   });
   return whole;
 }
