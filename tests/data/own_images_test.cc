@@ -57,7 +57,9 @@ struct OwnFolder {
   Dataset load(OwnRequest request = {}, const SplitRequest& split = {}, uint64_t memory = 0) {
     if (request.location.path.empty()) request.location.path = top;
     heard.text.clear();
-    return split_own_images(read_own_images(request, memory, heard), split);
+    const OwnImages own = read_own_images(request, memory, heard);
+    for (const std::string& note : own.notes) heard.say(note);
+    return split_own_images(own, split);
   }
   std::string why_not(const OwnRequest& request = {}) {
     return refusal([&] { load(request); });
@@ -75,6 +77,7 @@ TEST_CASE_FIXTURE(OwnFolder, "own images: train and test are read as they are, w
   add("test/dog", 8, 1);
   add("unlabelled/more", 8, 4);
   add("val/cat", 20, 1);
+  add("notes", 23, 1);
   add("Train", 21, 1);
   add("Train/.ipynb_checkpoints", 22, 1);
   write_file(top / "Train/cat/notes.txt", "?");
@@ -84,11 +87,11 @@ TEST_CASE_FIXTURE(OwnFolder, "own images: train and test are read as they are, w
   CHECK(data.class_names == Names{"cat", "dog"});
   CHECK(sizes_of(data.train) == Sizes{3, 5});
   CHECK(data.test.labels() == std::vector<uint32_t>{1});
+  CHECK(data.validation.labels() == std::vector<uint32_t>{0});
   CHECK(data.is_full);
   // The test picture is not among them.
   CHECK(data.unlabeled.size() == data.train.size() + 3);
-  for (const char* part : {"my photos/val", "Train/21.png", "cat/notes.txt", "never scored"})
-    CHECK_MENTIONS(heard.text, part);
+  for (const char* part : {"Train/21.png, notes/", "cat/notes.txt", "never scored"}) CHECK_MENTIONS(heard.text, part);
 
   REQUIRE(data.train.shape() == kShape);
   std::vector<float> pixels(kShape.size());
@@ -136,7 +139,7 @@ TEST_CASE_FIXTURE(OwnFolder, "own images: a new picture moves at most one other,
   for (size_t i = 0; i < 10; ++i) {
     write_file(top / fmt::format("a/copy {}.png", i), to_png(noise(kShape, 100 + i), {.interlaced = true}));
   }
-  add("train/z", 100, 1);
+  write_file(top / "train/z.png", to_png(noise(kShape, 100)));
   for (uint64_t seed = 0; seed < 8; ++seed) {
     const std::set<size_t> tested = places(load({}, {.test_fraction = 0.5, .seed = seed}).test);
     for (size_t i = 0; i < 10; ++i) CHECK(tested.count(i) == tested.count(10 + i));
@@ -160,7 +163,7 @@ TEST_CASE_FIXTURE(OwnFolder, "own images: the shape follows the pictures, and pr
   add("b", 2, 2, {4, 5, 1});
   CHECK(load().train.shape() == Shape{4, 5, 1});
   add("b", 4, 1, {9, 5, 2});
-  CHECK(load().train.shape() == Shape{64, 64, 1});
+  CHECK(load().train.shape() == Shape{5, 5, 1});
   const auto check_alike = [&](Shape shape) {
     const Dataset data = load({.size = shape.width, .framing = Framing::kPad});
     REQUIRE(data.train.shape() == shape);
@@ -221,14 +224,14 @@ TEST_CASE_FIXTURE(OwnFolder, "own images: broken pictures are all named, and ski
   write_file(top / "unlabeled/empty.jpg", "");
   const std::string message = why_not();
   CHECK_MENTIONS(message, "3 of 10 pictures cannot be read. Mend or remove them, or set data.skip_broken");
-  CHECK(fingerprints(load({.skip_broken = true})) == clean);
+  CHECK(fingerprints(load({.location = {.skip_broken = true}})) == clean);
   for (const char* part : {"a/0 cut.png is cut off", "b/IMG_1.webp is cut off", "empty.jpg is empty"}) {
     CHECK_MENTIONS(message, part);
     CHECK_MENTIONS(heard.text, part);
   }
   for (size_t i = 0; i < 50; ++i) write_file(top / fmt::format("c/{}.tif", i), "?");
   CHECK_MENTIONS(why_not(), "and 3 more");
-  CHECK_MENTIONS(why_not({.skip_broken = true}), "none of its pictures can be read:\n  c");
+  CHECK_MENTIONS(why_not({.location = {.skip_broken = true}}), "none of its pictures can be read:\n  c");
 }
 
 TEST_CASE_FIXTURE(OwnFolder, "own images: what is wrong with a folder of classes is named") {
@@ -243,7 +246,7 @@ TEST_CASE_FIXTURE(OwnFolder, "own images: what is wrong with a folder of classes
   write_file(top / "dog/.DS_Store", "?");
   CHECK_MENTIONS(why_not(), "a class is empty: add pictures to its folder, or remove it:\n  " + (top / "dog").string());
   add("dog", 2, 1);
-  add("dog/again", 2, 1);
+  fs::copy_file(top / "dog/2.png", top / "dog/again.png");
   CHECK_MENTIONS(why_not(), "\"dog\" needs two different pictures");
   add("dog", 3, 1);
   write_file(top / "dog/never decoded.png", "");
@@ -252,7 +255,7 @@ TEST_CASE_FIXTURE(OwnFolder, "own images: what is wrong with a folder of classes
 
 TEST_CASE_FIXTURE(OwnFolder, "own images: what is wrong with train and test is named") {
   add("test/cats", 0, 1);
-  CHECK_MENTIONS(why_not(), "has test/, but no train/");
+  CHECK_MENTIONS(why_not(), "has the test pictures of test, but nothing to train on");
   add("train/cat", 1, 2);
   add("train/dog", 3, 2);
   CHECK_MENTIONS(why_not(),
@@ -260,11 +263,11 @@ TEST_CASE_FIXTURE(OwnFolder, "own images: what is wrong with train and test is n
   fs::rename(top / "test/cats", top / "test/cat");
   write_file(top / "test/cat/copy.png", to_png(noise(kShape, 4), {.interlaced = true}));
   CHECK_MENTIONS(why_not(), "in both training and test");
-  CHECK_MENTIONS(why_not(), "test/cat/copy.png = " + (top / "train/dog/4.png").string());
+  CHECK_MENTIONS(why_not(), "test/cat/copy.png = train/dog/4.png");
   fs::rename(top / "test", top / "val");
-  CHECK_MENTIONS(why_not(), R"(data.train = "train" and data.test = "val")");
+  CHECK_MENTIONS(why_not(), "in both training and validation");
   add("test", 7, 1);
-  CHECK_MENTIONS(why_not(), "test has pictures, but no folders");
+  CHECK_MENTIONS(why_not({.location = {.test = "test"}}), "test has pictures, but no folders");
 }
 
 TEST_CASE_FIXTURE(OwnFolder, "own images: arrays give what folders of the same pictures give") {
@@ -294,7 +297,7 @@ TEST_CASE_FIXTURE(OwnFolder, "own images: arrays give what folders of the same p
 
 TEST_CASE_FIXTURE(OwnFolder, "own images: what is wrong with arrays is named") {
   add_images("test_images.npy", 2, 2);
-  CHECK_MENTIONS(why_not(), "no test_labels.npy");
+  CHECK_MENTIONS(why_not(), "no labels beside it, such as test_labels.npy");
   add_labels("test_labels.npy", "<i4", {2}, std::vector{1, 2});
   CHECK_MENTIONS(why_not(), "no train_images.npy");
   add_images("train_images.npy", 0, 3);
@@ -303,14 +306,13 @@ TEST_CASE_FIXTURE(OwnFolder, "own images: what is wrong with arrays is named") {
     return why_not();
   };
   CHECK_MENTIONS(with_labels("<i4", {2}, std::vector{1, 2}), "has 3 images, but");
-  CHECK_MENTIONS(with_labels("<i4", {3, 2}, std::vector{1, 0, 0, 1, 0, 1}), "argmax");
+  CHECK_MENTIONS(with_labels("<i4", {3, 2}, std::vector{1, 0, 1, 1, 0, 1}), "row 1 is not one-hot");
   CHECK_MENTIONS(with_labels("<f8", {3}, std::vector{1.0, 2.5, 1.0}), "label 1 is 2.5");
   CHECK_MENTIONS(with_labels("|O", {3}, std::string("pickle")), "Python objects, as pandas gives for text");
   CHECK_MENTIONS(with_labels("|S1", {3}, std::string("a b")), "label 1 is empty");
   CHECK_MENTIONS(with_labels("<U9", {3}, std::string("a b")), "cut off");
   CHECK_MENTIONS(with_labels("<i4", {3}, std::vector{0, 1, 1}), "has the class \"2\"");
-  CHECK_MENTIONS(with_labels("<i4", {3}, std::vector{2, 1, 1}),
-                 "test_images.npy[0] = " + (top / "train_images.npy[2]").string());
+  CHECK_MENTIONS(with_labels("<i4", {3}, std::vector{2, 1, 1}), "test_images.npy[0] = train_images.npy[2]");
   add_images("test_images.npy", 3, 2);
   CHECK(sizes_of(load().train) == Sizes{2, 1});
 }

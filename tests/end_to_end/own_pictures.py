@@ -174,12 +174,14 @@ class Layouts(User):
         save_classes("d/test", self.images[45:], self.labels[45:])
         clean = self.outcome("d")
         before = "train", "test"
-        for train, test in ("training_set", "test_set"), ("train", "val"), ("seen/seen", "new/new"):
+        for train, test in ("training_set", "test_set"), ("seg_train/seg_train", "seg_test/seg_test"), ("seen", "new"):
             for old, new in zip(before, (train, test), strict=True):
                 os.renames(f"d/{old}", f"d/{new}")
             before = train, test
-            hint = f'data.train = "{train.split("/")[0]}" and data.test = "{test.split("/")[0]}"'
-            self.assertIn(hint, self.why_not("d"))
+            if train == "seen":
+                self.assertIn('data.train = "seen" and data.test = "new"', self.why_not("d"))
+            else:
+                self.assertEqual(self.outcome("d"), clean)
             self.assertEqual(self.outcome("d", f'data.train = "{train}"\ndata.test = "{test}"'), clean)
         self.assertIn("must name a folder of classes", self.why_not("d", 'data.train = "gone"'))
 
@@ -189,9 +191,9 @@ class Layouts(User):
         for i, (image, label) in enumerate(zip(self.images, self.labels, strict=True)):
             save(f"breeds/{'abc'[label]}/breed {label}{i % 2}/{i}.png", image)
             save(f"years/{'abc'[label]}/202{i % 2}/{i}.png", image)
-        self.assertEqual(self.outcome("breeds"), clean)
+        self.assertEqual(self.outcome("breeds", 'data.group_column = "none"'), clean)
         self.assertIn('set data.train = "."', self.why_not("years"))
-        self.assertEqual(self.outcome("years", 'data.train = "."'), clean)
+        self.assertEqual(self.outcome("years", 'data.train = "."\ndata.group_column = "none"'), clean)
         shutil.copytree("plain", "contest/labelled")
         save("contest/to do/1.png", self.images[0])
         self.assertIn('data.train = "labelled"', self.why_not("contest"))
@@ -239,11 +241,11 @@ class Tables(User):
     def test_what_would_have_to_be_guessed(self):
         line = '{0}.png,"{1}"\n'
         for form, cause in (
-            (("gone.png,c\n", line), '"gone.png,c" names no picture'),
+            (("gone.png,c\n", line), 'labels.csv:1: "gone.png"'),
             (("path,label\n", "{0}.png,{1}\n"), "more fields"),
-            (("path,label\n3.png,\n", line), "has no label"),
-            (("path,label\n3.png,c\n", line), "was labelled c before"),
-            (("path,kind,size\n", '{0}.png,"{1}",16\n'), 'head it "label"'),
+            (("path,label\n3.png,\n", line), 'was labelled "" before'),
+            (("path,label\n3.png,c\n", line), 'was labelled "c" before'),
+            (("path,kind,size\n", '{0}.png,"{1}",16\n'), 'data.label_column = "kind"'),
             (("path,label\n", line, "cp1252"), "not UTF-8"),
             (('path,label\n0.png,"a\n', "{0}.png,c\n"), "never closed"),
         ):

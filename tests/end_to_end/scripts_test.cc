@@ -19,6 +19,9 @@ TEST_CASE("questions: seeds, choices, sweeps, measures, splits and the long tabl
 TEST_CASE("kernel ridge: a saved model gives scikit-learn's scores") { run_script("kernel_ridge.py"); }
 TEST_CASE("fetch: busy servers, proxies and certificates") { run_script("downloads.py"); }
 TEST_CASE("own data: formats, ranges, copies, layouts, tables and the gate") { run_script("own_pictures.py"); }
+TEST_CASE("own data: the shapes of published sets, columns, groups, validation and bands") {
+  run_script("published_sets.py");
+}
 
 }  // namespace
 }  // namespace nomp::detail

@@ -68,7 +68,8 @@ void GivenPictures::add(const fs::path& path) {
 
 void GivenPictures::survey(size_t part, const GivenOptions& options, std::vector<std::string>& broken,
                            Progress& progress) {
-  const PictureList& list = parts_[part].pictures;
+  PictureList& list = parts_[part].pictures;
+  if (intake_.framed.channels > 1) list.bands = intake_.framed.channels;
   const size_t most_kept = options.kept_bytes / (intake_.shape().size() * sizeof(float));
   std::vector<std::vector<float>> kept(list.size());
   const auto keep = [&](size_t i, StoredPicture picture) {

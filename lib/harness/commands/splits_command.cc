@@ -12,15 +12,6 @@ using namespace detail;
 
 namespace {
 
-/// A user's file or row of an array, under `data.path`; or a place in a published set's files.
-std::string name_of_picture(const Dataset& data, const DataOptions& options, bool is_test, size_t image) {
-  const size_t index = (is_test ? data.test : data.train).stored_index(image);
-  if (!options.is_own()) return fmt::format("{}[{}]", is_test ? "test" : "train", index);
-  const std::string& name = (is_test ? data.test_names : data.train_names)[index];
-  const std::string folder = readable_name(options.location) + "/";
-  return name.starts_with(folder) ? name.substr(folder.size()) : name;
-}
-
 std::string list_split(const CellPlan::Trial& trial, size_t split) {
   const auto* cell = dynamic_cast<const Classification*>(&*trial.experiment);
   if (cell == nullptr) refuse("kind is \"{}\", but only \"classification\" splits images", trial.experiment->name());
@@ -29,16 +20,18 @@ std::string list_split(const CellPlan::Trial& trial, size_t split) {
   std::string lines;
   for (size_t fold = 0; fold < protocol.count_scored_folds(trial.data.outline); ++fold) {
     for (size_t draw = 0; draw < protocol.repeats; ++draw) {
-      const auto list = [&](const std::vector<size_t>& images, bool is_test, std::string_view role) {
+      const auto list = [&](const std::vector<size_t>& images, const std::string& from, std::string_view role) {
         for (const size_t image : images) {
-          const uint32_t label = (is_test ? data.test : data.train).labels()[image];
-          lines += fmt::format("{},{},{},{},{},{}\n", csv_path(name_of_picture(data, *cell->data, is_test, image)),
+          const uint32_t label = split_of(data, from).labels()[image];
+          lines += fmt::format("{},{},{},{},{},{}\n", csv_path(readable_name(name_of_image(data, from, image).path)),
                                csv_field(data.class_names[label]), split + 1, fold + 1, draw + 1, role);
         }
       };
       const auto [learned, scored] = protocol.divide(data, cell->seed, fold, draw);
-      list(learned, false, "train");
-      list(scored, protocol.scores_test_images(), "test");
+      list(learned, "train", "train");
+      if (protocol.uses_validation(trial.data.outline))
+        list(first_numbers(data.validation.size()), "validation", "validation");
+      list(scored, protocol.scored_split(), "test");
     }
   }
   return lines;

@@ -6,6 +6,9 @@
 
 namespace nomp::detail {
 
+/// What becomes of pictures whose copy or group is in another of the splits that the data came with.
+enum class Overlap : uint8_t { kRefused, kDropped, kKept };
+
 /// A spec's [data].
 struct DataOptions {
   std::string name{};
@@ -16,15 +19,15 @@ struct DataOptions {
 
   /// For a user's own. `path` is only a name, fit for results that are shared.
   std::string path{};
-  std::string train{};
-  std::string test{};
+  /// Without its path.
+  OwnLocation layout{};
+  Overlap overlap = Overlap::kRefused;
   std::vector<double> range{};
   Framing framing = kDefaultFraming;
   double test_fraction = 0.2;
   std::optional<size_t> split_per_class{};
   uint64_t split_seed = 1;
   std::optional<size_t> splits{};
-  bool skip_broken = false;
   std::string fingerprint{};
 
   /// Where `path` leads on this machine. No spec sets it, and no record holds it.

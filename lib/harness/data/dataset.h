@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,13 @@
 #include "nomp/images/image_set.h"
 
 namespace nomp::detail {
+
+struct PictureName {
+  /// A user's file or row of an array, relative to the data's folder; or a place in a published set, as in train[12].
+  std::string path;
+  /// Equal for the pictures that no split parts. For a picture that stands alone, its path.
+  std::string group;
+};
 
 struct Dataset {
   std::vector<std::string> class_names;
@@ -28,9 +36,9 @@ struct Dataset {
   PixelRange range{};
   /// A user's folders in which any picture, or any new folder, would become a part of the data.
   std::vector<fs::path> searched_folders{};
-  /// A user's files or rows of arrays, by ImageSet::stored_index.
-  std::vector<std::string> train_names{};
-  std::vector<std::string> test_names{};
+  /// Of a user's data: its folder, and the names of its pictures by split and ImageSet::stored_index.
+  fs::path folder{};
+  std::map<std::string, std::vector<PictureName>> names{};
 };
 
 /// The `data` table of a spec that names a catalogued set.
@@ -58,7 +66,7 @@ Dataset sample_of(const Dataset& whole, const DataRequest& request);
 
 /// What the catalogue knows of a data set without its files: enough to check a spec and estimate its cost.
 struct DataOutline {
-  Shape shape;
+  Shape shape{};
   size_t classes = 0;
   size_t train = 0;
   size_t test = 0;

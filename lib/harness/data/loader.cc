@@ -2,34 +2,24 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "harness/data/own/own_split.h"
+#include "harness/data/own/summary.h"
 #include "nomp/base/check.h"
 #include "nomp/base/text.h"
 
 namespace nomp::detail {
-namespace {
-
-size_t count_unlabeled(const Dataset& own) {
-  return own.unlabeled.size() - std::min(own.unlabeled.size(), own.train.size());
-}
-
-std::string describe(const Dataset& data) {
-  const Shape shape = data.train.shape();
-  const Scale scale = data.range.scale;
-  return fmt::format("{} classes; {} training, {} test and {} unlabelled pictures, read as {} × {} in {}{}",
-                     data.class_names.size(), data.train.size(), data.test.size(), count_unlabeled(data), shape.width,
-                     shape.height, shape.channels == 1 ? "grey" : "colour",
-                     scale == Scale() ? "" : fmt::format(", from {:g} to {:g}", scale.black, scale.white));
-}
-
-}  // namespace
 
 const ImageSet& split_of(const Dataset& dataset, std::string_view split) {
   if (split == "unlabeled") return dataset.unlabeled;
   if (split == "validation") return dataset.validation;
   return split == "test" ? dataset.test : dataset.train;
+}
+
+PictureName name_of_image(const Dataset& dataset, const std::string& split, size_t image) {
+  const size_t index = split_of(dataset, split).stored_index(image);
+  if (!dataset.names.empty()) return dataset.names.at(split)[index];
+  const std::string place = fmt::format("{}[{}]", split, index);
+  return {place, place};
 }
 
 std::string fingerprint_of(const Dataset& dataset) {
@@ -50,18 +40,14 @@ Dataset DataLoader::load_own(const DataOptions& data) {
   const OwnImages& own = decoded_.at(request);
   for (const auto& [key, count] :
        {std::pair("data.split_per_class", data.split_per_class), {"data.splits", data.splits}})
-    require(!count || own.test.images.size() == 0, key, count.value_or(0), "{} has a test set of its own", data.path);
-  Dataset dataset = split_own_images(own, {data.test_fraction, data.split_seed, data.train_per_class.value_or(0),
-                                           data.test_per_class.value_or(0), data.split_per_class.value_or(0)});
+    require(!count || own.splits[Split::kTest].images.size() == 0, key, count.value_or(0),
+            "{} has a test set of its own", data.path);
+  Dataset dataset =
+      split_own_images(own, {data.test_fraction, data.split_seed, data.train_per_class.value_or(0),
+                             data.test_per_class.value_or(0), data.split_per_class.value_or(0), data.overlap});
   if (!is_new && data.splits) return dataset;
-  progress.say(fmt::format("{}: {}.", data.path, describe(dataset)));
-  if (const size_t copies =
-          own.train.images.size() - std::set(own.train.originals.begin(), own.train.originals.end()).size();
-      copies > 0)
-    progress.say(
-        fmt::format("{} of the labelled pictures are copies of others, and stay with those in every split.", copies));
-  if (const size_t tested = own.unlabeled.images.size() - count_unlabeled(dataset); tested > 0) {
-    progress.say(fmt::format("Left out {} of the unlabelled pictures, for being test pictures too.", tested));
+  for (const std::string& line : summarise(own, dataset, data)) {
+    if (said_.emplace(data.location, line).second) progress.say(line);
   }
   return dataset;
 }

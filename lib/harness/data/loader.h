@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 
 #include "harness/data/data_options.h"
@@ -11,6 +12,9 @@ namespace nomp::detail {
 
 /// "train", "validation", "test" or "unlabeled".
 const ImageSet& split_of(const Dataset& dataset, std::string_view split);
+
+/// Of an image of any of those but the last.
+PictureName name_of_image(const Dataset& dataset, const std::string& split, size_t image);
 
 /// Short, and changes with any image, label or name of a class.
 std::string fingerprint_of(const Dataset& dataset);
@@ -36,6 +40,8 @@ class DataLoader {
   std::map<std::string, Dataset> loaded_;
   /// Cells that differ only in their split share these.
   std::map<OwnRequest, OwnImages> decoded_;
+  /// What `progress` has heard of each folder, and need not hear again for another cell.
+  std::set<std::pair<std::string, std::string>> said_;
 };
 
 }  // namespace nomp::detail

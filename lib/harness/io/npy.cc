@@ -108,7 +108,15 @@ std::optional<std::string_view> enclosed(std::string_view text, char open, char 
 }  // namespace
 
 NpyReader::NpyReader(const fs::path& path, Text text) : name_(path.string()), text_(text), file_(path) {
-  std::string_view rest = file_.bytes();
+  parse_file(file_.bytes());
+}
+
+NpyReader::NpyReader(std::string name, std::string bytes, Text text)
+    : name_(std::move(name)), text_(text), copied_(std::make_shared<const std::string>(std::move(bytes))) {
+  parse_file(*copied_);
+}
+
+void NpyReader::parse_file(std::string_view rest) {
   if (rest.starts_with("PK")) refuse("{} is an .npz archive: save one array with numpy.save instead", name_);
   if (!rest.starts_with(kMagic.substr(0, rest.size())))
     refuse("{} is not a .npy file: write it with numpy.save", name_);

@@ -26,6 +26,8 @@ class NpyReader {
   enum class Text : uint8_t { kRefused, kAllowed };
 
   explicit NpyReader(const fs::path& path, Text text = Text::kRefused);
+  /// From the bytes of such a file.
+  NpyReader(std::string name, std::string bytes, Text text);
   /// Of `values` in C order, which outlive it. `descr` is as NumPy spells a type: "<f4".
   NpyReader(std::string name, std::string_view descr, std::vector<size_t> shape, std::string_view values);
 
@@ -59,6 +61,7 @@ class NpyReader {
   /// Converts `count` values that lie `step` values apart.
   using Converter = void (*)(const char* values, size_t step, size_t count, bool swap_bytes, float* out);
 
+  void parse_file(std::string_view rest);
   void parse_header(std::string_view header);
   void parse_type(std::string_view descr);
   void require_matrix() const;

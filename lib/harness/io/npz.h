@@ -1,11 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 
 #include "nomp/base/files.h"
 #include "nomp/matrix.h"
 
 namespace nomp::detail {
+
+/// The .npy files in an .npz file, compressed or not, by their names. Refuses more than the machine's memory holds.
+std::map<std::string, std::string> read_npz(const fs::path& path,
+                                            const std::function<bool(const std::string& name)>& is_wanted);
 
 /// Writes the .npz that scipy.sparse.load_npz reads as a CSR matrix. Rows wait on disk, beside the file, which appears
 /// at commit().

@@ -155,15 +155,20 @@ std::string AtomsTask::run(Work& work) const {
   Matrix atoms;
   unpack(stack.dictionary(0).atoms(), 0, count, atoms);
 
-  ByteArray picture{.shape = {count, layer.patch, layer.patch, channels}, .values = {}};
+  // Of many bands, the first, the middle and the last are shown as colours. Of two, the first is shown in grey.
+  const std::vector<size_t> bands =
+      channels < 3 ? std::vector<size_t>{0} : std::vector<size_t>{0, channels / 2, channels - 1};
+  ByteArray picture{.shape = {count, layer.patch, layer.patch, bands.size()}, .values = {}};
   for (size_t i = 0; i < count; ++i) {
     // A split atom is shown as its positive half less its negative half, with zero at mid-grey.
     const auto atom = atoms.row(i).first(size);
     for (size_t j = 0; layer.split_input && j < size; ++j) atom[j] -= atoms(i, size + j);
     float largest = 1e-30F;
     for (const float value : atom) largest = std::max(largest, std::abs(value));
-    for (const float value : atom)
-      picture.values.push_back(static_cast<uint8_t>(std::lround(127.5F * (1 + (value / largest)))));
+    for (size_t pixel = 0; pixel < size; pixel += channels) {
+      for (const size_t band : bands)
+        picture.values.push_back(static_cast<uint8_t>(std::lround(127.5F * (1 + (atom[pixel + band] / largest)))));
+    }
   }
   return to_npy(picture);
 }

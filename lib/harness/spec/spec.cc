@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "harness/data/own/path_list.h"
 #include "harness/io/readable_name.h"
 #include "harness/io/toml_file.h"
 #include "harness/pipeline/own_methods.h"
@@ -92,6 +93,9 @@ void set_attachment(Given& given, const std::string& key, const std::string& wri
   if (!attached) attached = {shareable_path(written), Attached::of_file(folder / expand_home(written)).fingerprint};
   const auto function = attached->function();
   given.set(key + "_fingerprint", attached->fingerprint, place);
+  if (const std::string list = path_list_beside(written);
+      key == "ready_made.features" && fs::exists(folder / expand_home(list)))
+    set_attachment(given, "ready_made.paths", list, place, folder);
   if (!function && key.starts_with("ready_made.")) return given.set(key, attached->name, place);
   if (!is_of_layer(key, function ? "encoder" : "dictionary"))
     refuse("{} cannot be {}", key, function ? "a function" : "an array");

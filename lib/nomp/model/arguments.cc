@@ -78,8 +78,8 @@ ModelRecipe to_recipe(const Settings& given, uint64_t& seed) {
 
 ImageSource to_source(const Images& images) {
   const Shape shape{images.height, images.width, images.channels};
-  require(shape.channels == 1 || shape.channels == 3, "channels", shape.channels, "must be 1 or 3");
-  for (const auto& [name, side] : {std::pair("height", shape.height), {"width", shape.width}})
+  for (const auto& [name, side] :
+       {std::pair("height", shape.height), {"width", shape.width}, {"channels", shape.channels}})
     require(side >= 1 && side <= kMostImageSide, name, side, "must be from 1 to {}", kMostImageSide);
   const double white = white_of(images);
   require(white > 0 && std::isfinite(white), "white", white, "must be the value of a white pixel, such as 1 or 255");

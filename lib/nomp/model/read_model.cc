@@ -32,8 +32,8 @@ class ModelReader {
     for (size_t left = items("the number of classes", least_classes); left > 0; --left)
       model.class_names.emplace_back(bytes_.get_text());
     model.intake.framed = {count("the images' height", 1, kMostImageSide),
-                           count("the images' width", 1, kMostImageSide), count("the number of channels", 1, 3)};
-    if (model.intake.framed.channels == 2) fail("the images have 2 channels, but must have 1 or 3");
+                           count("the images' width", 1, kMostImageSide),
+                           count("the number of channels", 1, kMostImageSide)};
     model.intake.framing = choose<Framing>("the fit", name("the fit"), kFramings);
     model.intake.side = count("the side to resize to", 0, kMostImageSide);
     model.intake.averages_mirror = format_ >= 2 && flag();

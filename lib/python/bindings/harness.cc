@@ -110,12 +110,21 @@ nb::dict load_images(const Call& call, const Texts& settings, const Texts& place
   const bool has_bytes = data.range.has_8_bits && (options.is_own() || !options.size);
   const auto read = has_bytes ? pixels_of<uint8_t> : pixels_of<float>;
   nb::dict arrays;
-  for (const std::string split : {"train", "test", "unlabeled"}) {
+  for (const std::string split : {"train", "validation", "test", "unlabeled"}) {
     const ImageSet& images = split_of(data, split);
     arrays[(split + "_images").c_str()] = read(call, images, data.train.shape());
-    if (split != "unlabeled")
-      arrays[(split + "_labels").c_str()] =
-          to_numpy(std::vector<int64_t>(images.labels().begin(), images.labels().end()));
+    if (split == "unlabeled") continue;
+    arrays[(split + "_labels").c_str()] =
+        to_numpy(std::vector<int64_t>(images.labels().begin(), images.labels().end()));
+    std::vector<nb::bytes> paths;
+    Words groups;
+    for (size_t image = 0; image < images.size(); ++image) {
+      const PictureName name = name_of_image(data, split, image);
+      paths.emplace_back((data.folder / name.path).c_str());
+      groups.push_back(name.group);
+    }
+    arrays[(split + "_paths").c_str()] = paths;
+    arrays[(split + "_groups").c_str()] = groups;
   }
   arrays["class_names"] = data.class_names;
   arrays["folds"] = data.folds;

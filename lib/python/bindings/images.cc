@@ -26,9 +26,9 @@ struct Lesson {
     recipe = to_recipe(layers, seed);
     Progress silent;
     const auto data = read_fields<DataOptions>(given.under("data.").set("path", array.name()));
-    const OwnImages read = read_training_images(PictureList::of_array(array), data.own_request(), silent);
-    images = read.train.images;
-    intake = {.framed = images.shape(), .framing = data.framing, .range = read.range};
+    const auto [read, range] = read_training_images(PictureList::of_array(array), data.own_request(), silent);
+    images = read;
+    intake = {.framed = images.shape(), .framing = data.framing, .range = range};
   }
 
   uint64_t seed = ModelOptions().seed;
@@ -82,7 +82,16 @@ std::vector<nb::bytes> names_of_pictures(const GivenPictures& pictures) {
   return names;
 }
 
-/// Names, labels and, if they are asked for, probabilities.
+Matrix mean_scores(const std::vector<Matrix>& stack_scores) {
+  Matrix mean(stack_scores.front().rows(), stack_scores.front().cols());
+  for (const Matrix& scores : stack_scores) {
+    for (size_t i = 0; i < mean.values().size(); ++i)
+      mean.values()[i] += scores.values()[i] / static_cast<float>(stack_scores.size());
+  }
+  return mean;
+}
+
+/// Names, labels, and either probabilities or scores.
 std::tuple<std::vector<nb::bytes>, Numpy<uint32_t>, Numpy<float>> predict(const Call& call, const nb::bytes& bytes,
                                                                           const Pictures& given,
                                                                           const std::vector<double>& range,
@@ -95,7 +104,7 @@ std::tuple<std::vector<nb::bytes>, Numpy<uint32_t>, Numpy<float>> predict(const 
     return score_images(model, pictures.source(), memory_size(), silent);
   });
   return {names_of_pictures(pictures), to_numpy(vote(scores)),
-          to_numpy(with_probabilities ? mean_probabilities(scores) : Matrix())};
+          to_numpy(with_probabilities ? mean_probabilities(scores) : mean_scores(scores))};
 }
 
 /// Names and rows. `stack` counts from 1.

@@ -66,7 +66,7 @@ def run(
     """`nomp run` of a file or a shipped spec, with the same flags, cache and results folder.
 
     `add` puts rows under the spec's own: a label, and its settings. There and in `set` and `sweep`, an array may stand
-    for an .npy file, and a function or an `Encoder` for an encoder.
+    for an .npy file, a list for `ready_made.paths`, and a function or an `Encoder` for an encoder.
 
     The result has a line for each cell: the columns of table.csv, unrounded, and each setting that varies. If a cell
     fails, the others run and are stored before its error is raised.
@@ -97,10 +97,15 @@ def run(
 def load_dataset(name: str | None = None, *, data: Path | None = None, fetch: bool = False, **settings: Any) -> Bunch:
     """A published data set, or with `path=` your own, as a run reads it. `settings` are those of a spec's [data].
 
-    It has `train_images`, `train_labels`, `test_images`, `test_labels`, `class_names`, the official `folds`, and the
-    `unlabeled_images` that dictionaries learn from if there are any. Images are N × H × W, with × 3 if in colour. They
-    run from 0 to 255, as uint8 if that holds them, and come in nomp's order, which is not that of the files.
+    It has `train_images`, `train_labels`, `train_paths` and `train_groups`, and the same for `validation` and `test`.
+    It also has `class_names`, the official `folds`, and the `unlabeled_images` that dictionaries learn from if there
+    are any. Images are N × H × W, with × C unless they are grey. They run from 0 to 255, as uint8 if that holds them,
+    and come in nomp's order, which is not that of the files. The pictures of one group, such as a patient or the copies
+    of one picture, must stay together in any further split.
     """
     texts = Attachments().texts({"data": {"name": name, **settings}})
     arrays = call(lambda handle: _core.load_dataset(handle, texts, _places(data=data), fetch), None)
-    return Bunch(**arrays | {"class_names": np.array(arrays["class_names"]), "folds": np.array(arrays["folds"], int)})
+    for key in arrays:
+        if key.endswith(("_names", "_paths", "_groups")):
+            arrays[key] = np.array([os.fsdecode(text) for text in arrays[key]], str)
+    return Bunch(**arrays | {"folds": np.array(arrays["folds"], int)})

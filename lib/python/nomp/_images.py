@@ -144,19 +144,31 @@ class Model:
         self.classes_: NDArray[Any] = np.array(names, dtype=int if are_numbers else str)
         self.threads = threads
 
-    def _predict(self, pictures: Pictures, range: Sequence[float], probabilities: bool) -> Any:
+    def _predict(self, pictures: Pictures, range: Sequence[float], wanted: str) -> Any:
         given = _to_pictures(pictures)
-        names, labels, shares = call(
-            lambda handle: _core.predict(handle, self._bytes, given, range, probabilities), self.threads
+        names, labels, values = call(
+            lambda handle: _core.predict(handle, self._bytes, given, range, wanted == "probabilities"), self.threads
         )
-        return _indexed(shares if probabilities else self.classes_[labels], pictures, given, names, self.classes_)
+        if wanted == "label":
+            values = self.classes_[labels]
+        elif wanted == "score" and len(self.classes_) == 2:
+            values = values[:, 1]
+        indexed = _indexed(values, pictures, given, names, self.classes_)
+        return indexed.rename(wanted) if isinstance(indexed, pd.Series) else indexed
 
     def predict(self, pictures: Pictures, *, range: Sequence[float] = ()) -> Any:
-        return self._predict(pictures, range, probabilities=False)
+        return self._predict(pictures, range, "label")
+
+    def decision_function(self, pictures: Pictures, *, range: Sequence[float] = ()) -> Any:
+        """Each class's score against the rest, in a column of its own; for a vote, the mean over its stacks.
+
+        With two classes it is the second's score alone, as in scikit-learn.
+        """
+        return self._predict(pictures, range, "score")
 
     def predict_proba(self, pictures: Pictures, *, range: Sequence[float] = ()) -> Any:
         """A column for each class. Only a model whose `classifier.method` is "logistic" has them."""
-        return self._predict(pictures, range, probabilities=True)
+        return self._predict(pictures, range, "probabilities")
 
     def transform(self, pictures: Pictures, *, range: Sequence[float] = (), stack: int = 1) -> Any:
         """The rows that the classifier sees, as `nomp features` writes them. `stack` picks one of a vote."""

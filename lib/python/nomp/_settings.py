@@ -57,6 +57,14 @@ def flatten(settings: Mapping[Any, Any], prefix: str = "") -> Iterable[tuple[str
             yield f"{prefix}{key}", value
 
 
+def _to_path_array(paths: Any) -> Any:
+    """A list of paths as the array that stands for a file of them: a row of bytes for each, padded with zeros."""
+    if isinstance(paths, str | os.PathLike):
+        return paths
+    encoded = np.array([os.fsencode(path) for path in paths], bytes)
+    return encoded.view(np.uint8).reshape(len(encoded), encoded.itemsize)
+
+
 class Attachments:
     """Turns arrays and functions into text too, which stands for them while this lives."""
 
@@ -77,7 +85,10 @@ class Attachments:
         return self._held[-1].token()
 
     def texts(self, settings: Mapping[Any, Any]) -> dict[str, str]:
-        return {key: self.text(value) for key, value in flatten(settings)}
+        return {
+            key: self.text(_to_path_array(value) if key == "ready_made.paths" else value)
+            for key, value in flatten(settings)
+        }
 
     def _name(self, wanted: str) -> str:
         name = re.sub(r"\W", "", wanted)

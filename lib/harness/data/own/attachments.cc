@@ -3,6 +3,8 @@
 #include <map>
 #include <mutex>
 
+#include "harness/data/own/path_list.h"
+#include "harness/data/own/sheet.h"
 #include "nomp/base/check.h"
 #include "nomp/base/machine.h"
 
@@ -40,10 +42,14 @@ std::optional<fs::path> find_file(const std::string& fingerprint) {
   return files.contains(fingerprint) ? std::optional(files.at(fingerprint)) : std::nullopt;
 }
 
+NpyReader open_array(const fs::path& path) {
+  return is_named_like_table(path) ? read_path_list(path) : NpyReader(path);
+}
+
 }  // namespace
 
 Attached Attached::of_file(const fs::path& path) {
-  Attached attached{path.string(), NpyReader(path).fingerprint()};
+  Attached attached{path.string(), open_array(path).fingerprint()};
   attach_files(Settings().set(std::string(kLocation) + attached.fingerprint, fs::absolute(path).string()));
   return attached;
 }
@@ -64,7 +70,7 @@ NpyReader Attached::array() const {
   if (const auto held = find<NpyReader>(fingerprint)) return *held;
   const std::optional<fs::path> path = find_file(fingerprint);
   if (!path) refuse("no array has been given: name its .npy file in a spec");
-  NpyReader file(*path);
+  NpyReader file = open_array(*path);
   if (file.fingerprint() != fingerprint)
     fail("{} has changed since this work was planned: run it again", path->filename().string());
   return file;

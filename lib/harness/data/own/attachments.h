@@ -20,6 +20,7 @@ struct Attached {
   std::string name{};
   std::string fingerprint{};
 
+  /// An .npy file, or a CSV file as read_path_list() takes it.
   static Attached of_file(const fs::path& path);
   /// Nothing for text that is no living Attachment's token.
   static std::optional<Attached> of_token(const std::string& text);

@@ -26,6 +26,7 @@ std::string hash_of(const PictureList& list, const Decoded& decoded) {
   }
   ByteWriter writer;
   writer.put(kVersion).put_text(decoder_version()).put(decoded.shape.height).put(decoded.shape.width);
+  writer.put(decoded.shape.channels);
   writer.put(static_cast<uint8_t>(decoded.framing)).put(decoded.thumbnails.size()).put(digests);
   return sha256_hex(writer.take()).substr(0, 32);
 }
@@ -38,7 +39,7 @@ void Decoded::put(size_t index, StoredPicture picture, Scale scale) {
   if (!thumbnails.empty()) thumbnails[index] = raster.framed(kThumbnail, Framing::kStretch);
   const std::vector<float> pixels = raster.framed(shape, framing);
   for (size_t i = 0; i < pixels.size(); ++i) {
-    uint8_t* out = image(index) + (i % kRgb * plane_size()) + (i / kRgb * value_size());
+    uint8_t* out = image(index) + (i % shape.channels * plane_size()) + (i / shape.channels * value_size());
     if (has_8_bits) {
       *out = static_cast<uint8_t>(pixels[i]);
     } else {

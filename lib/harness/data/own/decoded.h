@@ -6,12 +6,12 @@ namespace nomp::detail {
 
 /// The pictures of a list, in its order, framed to one shape.
 struct Decoded {
-  Decoded(const PictureList& list, Shape to, Framing how)
+  Decoded(const PictureList& list, Shape to, Framing how, bool with_thumbnails)
       : shape(to),
         framing(how),
         planes(list.size() * to.size()),
         identities(list.size()),
-        thumbnails(list.labels.size()) {}
+        thumbnails(with_thumbnails ? list.size() : 0) {}
 
   size_t value_size() const { return has_8_bits ? 1 : sizeof(float); }
   size_t plane_size() const { return shape.positions() * value_size(); }
@@ -27,7 +27,7 @@ struct Decoded {
   bool has_8_bits = true;
   std::vector<uint8_t> planes;
   std::vector<uint64_t> identities;
-  /// Of labelled pictures.
+  /// To find copies by. Empty if that is not wanted.
   std::vector<std::vector<float>> thumbnails;
   /// Once the broken ones are dropped: each one's place in the list, and its label.
   std::vector<size_t> places{};

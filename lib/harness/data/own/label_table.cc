@@ -1,226 +1,205 @@
 #include "harness/data/own/label_table.h"
 
-#include <algorithm>
-#include <array>
-#include <functional>
-#include <map>
-#include <utility>
+#include <set>
+#include <unordered_map>
 
-#include "harness/data/pictures/picture_file.h"
-#include "harness/data/pictures/picture_folder.h"
+#include "harness/data/own/class_folders.h"
+#include "harness/data/own/class_names.h"
+#include "harness/data/own/names.h"
 #include "harness/io/readable_name.h"
 #include "nomp/base/check.h"
+#include "nomp/base/settings.h"
 #include "nomp/base/text.h"
 
 namespace nomp::detail {
 namespace {
 
-using Row = std::vector<std::string>;
-using Rows = std::vector<Row>;
-using Columns = std::vector<size_t>;
+constexpr size_t kMostNamed = 8;
 
-constexpr std::array kLabelHeadings{"label", "labels", "class", "category", "target"};
-constexpr std::array kPathHeadings{"path", "file", "filename", "image"};
-
-size_t count_filled(const Row& row) { return row.size() - static_cast<size_t>(std::ranges::count(row, "")); }
-
-/// RFC 4180, for which Debian and conda-forge share no library. Without empty rows. None if the quotes do not fit this
-/// separator.
-Rows parse_csv(const std::string& text, char separator) {
-  enum class Quotes : uint8_t { kNone, kOpen, kClosed };
-  Rows rows(1);
-  std::string field;
-  Quotes quotes = Quotes::kNone;
-  for (const char letter : text + '\n') {
-    if (quotes == Quotes::kOpen) {
-      letter == '"' ? void(quotes = Quotes::kClosed) : field.push_back(letter);
-    } else if (letter == separator || letter == '\n' || letter == '\r') {
-      rows.back().emplace_back(trim(std::exchange(field, "")));
-      quotes = Quotes::kNone;
-      if (letter != separator) rows.emplace_back();
-    } else if (letter == '"') {
-      if (quotes == Quotes::kNone && !trim(field).empty()) return {};
-      if (quotes == Quotes::kClosed) field += '"';
-      quotes = Quotes::kOpen;
-    } else if (quotes == Quotes::kNone) {
-      field += letter;
-    } else if (letter != ' ' && letter != '\t') {
-      return {};
-    }
+/// Empty if the row has none.
+std::string label_in(const Sheet& sheet, const ColumnRoles& roles, size_t row) {
+  if (roles.labels.size() == 1) {
+    const std::string& cell = sheet.columns[roles.labels.front()].values[row];
+    return is_missing(cell) ? "" : readable_name(cell);
   }
-  std::erase_if(rows, [&](const Row& row) { return quotes == Quotes::kOpen || count_filled(row) == 0; });
-  return rows;
+  std::vector<std::string> marked;
+  for (const size_t column : roles.labels) {
+    const auto& [name, values] = sheet.columns[column];
+    const std::optional<bool> flag = to_flag(values[row]);
+    if (!flag && !is_missing(values[row]))
+      refuse("{}: the one-hot column {} has \"{}\", which is not 0 or 1", sheet.place(row), name,
+             readable_name(values[row]));
+    if (flag == true) marked.push_back(name);
+  }
+  if (marked.size() > 1)
+    refuse("{}: the picture is marked as {}, but a picture has one class", sheet.place(row), join(marked, " and "));
+  return marked.empty() ? "" : marked.front();
 }
 
-/// The pictures that a table's cells may mean.
-class PictureIndex {
- public:
-  explicit PictureIndex(const fs::path& table) : folder_(table.parent_path()), namesake_(folder_ / table.stem()) {}
-
-  /// Several, if the name is ambiguous.
-  std::vector<fs::path> find(std::string cell) {
-    std::ranges::replace(cell, '\\', '/');
-    const fs::path name = fs::path(cell).lexically_normal();
-    std::error_code unreadable;
-    if (fs::is_regular_file(folder_ / name, unreadable) && looks_like_picture(folder_ / name)) return {folder_ / name};
-    if (!is_built_) build();
-    if (const auto found = by_ending_.find(readable_name(name.string())); found != by_ending_.end()) {
-      // train.csv means train/1.png rather than test/1.png.
-      std::vector<fs::path> nearer = found->second;
-      std::erase_if(nearer,
-                    [&](const fs::path& file) { return !file.string().starts_with((namesake_ / "").string()); });
-      return nearer.empty() ? found->second : nearer;
-    }
-    // A path from another machine, or from the folder above.
-    for (const std::string& ending : endings_of(name)) {
-      if (const auto found = by_path_.find(ending); found != by_path_.end()) return {found->second};
-    }
-    return {};
-  }
-
- private:
-  /// The longest first.
-  static std::vector<std::string> endings_of(const fs::path& path) {
-    std::vector<std::string> endings{readable_name(path.string())};
-    for (size_t slash = 0; (slash = endings.back().find('/')) != std::string::npos;)
-      endings.push_back(endings.back().substr(slash + 1));
-    return endings;
-  }
-
-  void build() {
-    is_built_ = true;
-    for (const fs::path& file : look_under(folder_).pictures) {
-      const fs::path way = file.lexically_relative(folder_);
-      by_path_[readable_name(way.string())] = file;
-      for (const std::string& ending : endings_of(way)) by_ending_[ending].push_back(file);
-      if (!way.has_extension()) continue;
-      for (const std::string& ending : endings_of(fs::path(way).replace_extension()))
-        by_ending_[ending].push_back(file);
-    }
-  }
-
-  fs::path folder_;
-  fs::path namesake_;
-  bool is_built_ = false;
-  std::map<std::string, fs::path> by_path_;
-  std::map<std::string, std::vector<fs::path>> by_ending_;
-};
-
-template <size_t kCount>
-bool is_among(const std::string& heading, const std::array<const char*, kCount>& names) {
-  return std::ranges::count(names, to_lower(heading)) > 0;
+/// A table may list a picture twice, as long as it says the same. Returns whether this is the first time.
+bool is_new(const PictureRow& row, const std::string& place, const std::vector<PictureRow>& earlier,
+            std::unordered_map<std::string, size_t>& seen) {
+  const auto [first, is_first] = seen.emplace(row.file, earlier.size());
+  if (is_first) return true;
+  const PictureRow& other = earlier[first->second];
+  if (other.label != row.label)
+    refuse("{}: {} was labelled \"{}\" before, but a picture has one class", place, shown(row.file.filename()),
+           other.label);
+  // In two splits or groups it is a copy like any other, which ties them.
+  return other.split != row.split || other.group != row.group;
 }
-
-/// Leaves the columns that pass, unless none does.
-template <class Test>
-void prefer(Columns& columns, const Test& passes) {
-  if (std::ranges::any_of(columns, passes)) std::erase_if(columns, std::not_fn(passes));
-}
-
-class TableReader {
- public:
-  explicit TableReader(const fs::path& file) : name_(readable_name(file.string())), index_(file) {
-    const std::string text = decode_text(MappedFile(file).bytes(), name_);
-    for (const char separator : {',', ';', '\t'}) {
-      rows_ = parse_csv(text, separator);
-      const auto first = std::ranges::find_if(
-          rows_, [&](const Row& row) { return count_filled(row) > 1 && !columns_with_pictures(row).empty(); });
-      if (first == rows_.end()) continue;
-      const Row example = *first;  // NOLINT(performance-unnecessary-copy-initialization): the rows change below
-      take_headings(static_cast<size_t>(first - rows_.begin()));
-      choose_columns(example);
-      return;
-    }
-    refuse("{} has no line with a label and the path of a picture in {}, or a quote in it is never closed", name_,
-           readable_name(file.parent_path().string()));
-  }
-
-  LabelTable read() {
-    LabelTable table;
-    std::map<fs::path, std::string> seen;
-    for (Row& row : rows_) {
-      const std::string line = readable_name(join(row, ","));
-      while (row.back().empty()) row.pop_back();
-      if (row.size() > width_)
-        refuse("{}: \"{}\" has more fields than the first line: put text with a separator in quotes", name_, line);
-      row.resize(width_);
-      const std::vector<fs::path> files =
-          row[path_column_].empty() ? std::vector<fs::path>() : index_.find(row[path_column_]);
-      if (files.empty()) refuse("{}: \"{}\" names no picture that is there", name_, line);
-      if (files.size() > 1) {
-        refuse("{}: \"{}\" may mean {} or {}: give its path", name_, line, readable_name(files[0].string()),
-               readable_name(files[1].string()));
-      }
-      const std::string label = readable_name(row[label_column_]);
-      if (label.empty()) refuse("{}: \"{}\" has no label. Pictures without one belong in unlabeled/", name_, line);
-      const auto [earlier, is_new] = seen.emplace(files[0], label);
-      if (earlier->second != label)
-        refuse("{}: \"{}\" was labelled {} before, but a picture has one class", name_, line, earlier->second);
-      if (!is_new) continue;
-      table.files.push_back(files[0]);
-      table.labels.push_back(label);
-    }
-    return table;
-  }
-
- private:
-  Columns columns_with_pictures(const Row& row) {
-    Columns columns;
-    for (size_t column = 0; column < row.size(); ++column) {
-      if (!row[column].empty() && !index_.find(row[column]).empty()) columns.push_back(column);
-    }
-    return columns;
-  }
-
-  /// Drops a title and the headings. Any other line above the first picture is one whose picture is missing.
-  void take_headings(size_t first_picture) {
-    const auto end = rows_.begin() + static_cast<ptrdiff_t>(first_picture);
-    auto line = std::find_if(rows_.begin(), end, [](const Row& row) {
-      return std::ranges::any_of(row, [](const std::string& cell) { return is_among(cell, kLabelHeadings); });
-    });
-    const auto names_file = [](const Row& row) {
-      return std::ranges::any_of(row, [](const std::string& cell) { return is_named_like_picture(cell); });
-    };
-    if (line == end)
-      line = std::find_if(rows_.begin(), end, [&](const Row& row) { return count_filled(row) > 1 || names_file(row); });
-    if (line != end && !names_file(*line)) headings_ = *line++;
-    rows_.erase(rows_.begin(), line);
-  }
-
-  void choose_columns(const Row& example) {
-    const Row& first = headings_.empty() ? example : headings_;
-    width_ = first.size();
-    // Columns without a heading are empty, or the index that pandas writes.
-    Columns others;
-    for (size_t column = 0; column < width_; ++column) {
-      if (!first[column].empty()) others.push_back(column);
-    }
-    headings_.resize(width_);
-    Columns paths = columns_with_pictures(example);
-    std::erase_if(paths, [&](size_t column) { return std::ranges::count(others, column) == 0; });
-    prefer(paths, [&](size_t column) { return is_named_like_picture(example[column]); });
-    prefer(paths, [&](size_t column) { return is_among(headings_[column], kPathHeadings); });
-    prefer(paths, [&](size_t column) { return !is_among(headings_[column], kLabelHeadings); });
-    if (paths.size() != 1) refuse("{}: it is unclear which column names the pictures: head it \"path\"", name_);
-    path_column_ = paths[0];
-    std::erase(others, path_column_);
-    for (const char* heading : kLabelHeadings)
-      prefer(others, [&](size_t column) { return to_lower(headings_[column]) == heading; });
-    if (others.size() != 1) refuse("{}: it is unclear which column has the classes: head it \"label\"", name_);
-    label_column_ = others[0];
-  }
-
-  std::string name_;
-  PictureIndex index_;
-  Rows rows_;
-  Row headings_;
-  size_t width_ = 0;
-  size_t path_column_ = 0;
-  size_t label_column_ = 0;
-};
 
 }  // namespace
 
-LabelTable read_label_table(const fs::path& file) { return TableReader(file).read(); }
+fs::path LabelTableReader::find_picture(const Sheet& sheet, const ColumnRoles& roles, size_t row,
+                                        std::optional<Split> split) const {
+  const std::string& cell = sheet.columns[roles.picture].values[row];
+  std::vector<fs::path> files = folder_.find(cell, sheet.file);
+  const auto prefer_under = [&](const auto& is_meant) {
+    const auto passes = [&](const fs::path& file) {
+      return std::ranges::any_of(folders_on(folder_.relative(file)), is_meant);
+    };
+    if (files.size() > 1 && std::ranges::any_of(files, passes)) std::erase_if(files, std::not_fn(passes));
+  };
+  // Of pictures with one name, it means the one beside the table, in its split's folder, or in a folder that its row
+  // names.
+  for (const std::string& name : folders_on(folder_.relative(sheet.file)))
+    prefer_under([&](const std::string& folder) { return folder == name; });
+  prefer_under([&](const std::string& folder) { return folder == shown(sheet.file.stem()); });
+  prefer_under([&](const std::string& folder) { return role_of(folder, given_) == split.value_or(Split::kTrain); });
+  for (const Column& column : sheet.columns)
+    prefer_under([&](const std::string& folder) { return folder == column.values[row]; });
+  if (files.size() > 1) {
+    refuse("{}: \"{}\" may mean {} or {}: give its path", sheet.place(row), readable_name(cell), shown(files[0]),
+           shown(files[1]));
+  }
+  return files.empty() ? fs::path() : files.front();
+}
+
+std::optional<Split> LabelTableReader::split_in_column(const Sheet& sheet, size_t place, size_t row) const {
+  const Column& column = sheet.columns[place];
+  const std::string& cell = column.values[row];
+  if (const auto role = role_of(cell, given_)) return role;
+  // As in a column is_test, or is_train.
+  if (const auto named = split_in_name(column.name); named && to_flag(cell)) {
+    const std::string name =
+        name_of(*to_flag(cell) ? *named : (*named == Split::kTrain ? Split::kTest : Split::kTrain));
+    return role_of(name, given_);
+  }
+  if (split_in_name(cell) || (!given_.train.empty() && !given_.test.empty())) return std::nullopt;
+  refuse(
+      "{}: the column {} has \"{}\", which is not train, validation or test. Mend it, or say which values are which, "
+      "as "
+      "in data.train = \"0\" and data.test = \"1\". With data.split_column = \"none\" the column is not used",
+      sheet.place(row), column.name, readable_name(cell));
+}
+
+void LabelTableReader::take_splits_from_folders(std::vector<PictureRow>& rows) const {
+  std::vector<std::vector<std::string>> ways;
+  std::vector<std::set<std::string>> names_by_depth;
+  for (const PictureRow& row : rows) {
+    const auto& way = ways.emplace_back(folders_on(folder_.relative(row.file)));
+    names_by_depth.resize(std::max(names_by_depth.size(), way.size()));
+    for (size_t depth = 0; depth < way.size(); ++depth) names_by_depth[depth].insert(way[depth]);
+  }
+  for (size_t i = 0; i < rows.size(); ++i) {
+    for (size_t depth = 0; depth < ways[i].size(); ++depth) {
+      // Among many folders, or as the picture's own label, "train" is a class.
+      if (names_by_depth[depth].size() > kSplits.size() || to_lower(ways[i][depth]) == to_lower(rows[i].label))
+        continue;
+      rows[i].split = role_of(ways[i][depth], given_).value_or(rows[i].split);
+    }
+  }
+}
+
+void LabelTableReader::report(const std::vector<std::string>& problems, std::string_view what, std::string_view then) {
+  if (problems.empty()) return;
+  const std::string some = fmt::format("{} of the rows {}", problems.size(), what);
+  if (!given_.skip_broken)
+    refuse("{}. Mend them, or set data.skip_broken = true to {}:{}", some, then, list_some(problems, kMostNamed));
+  table_.notes.push_back(
+      fmt::format("{}, and data.skip_broken says to {}:{}", some, then, list_some(problems, kMostNamed)));
+}
+
+void LabelTableReader::note_columns(const Sheet& sheet, const ColumnRoles& roles) {
+  std::vector<std::string> used;
+  if (roles.labels.size() == 1) used.push_back("labels from " + sheet.columns[roles.labels.front()].name);
+  if (roles.labels.size() > 1) used.push_back(fmt::format("labels from {} one-hot columns", roles.labels.size()));
+  if (roles.split) used.push_back("splits from " + sheet.columns[*roles.split].name);
+  std::vector<std::string> unused;
+  for (size_t place = 0; place < sheet.columns.size(); ++place) {
+    if (place != roles.picture && place != roles.split && place != roles.group &&
+        std::ranges::count(roles.labels, place) == 0)
+      unused.push_back(sheet.columns[place].name);
+  }
+  if (!used.empty()) table_.notes.push_back(fmt::format("The table gives {}.", join(used, " and ")));
+  if (!unused.empty()) table_.notes.push_back(fmt::format("Columns not used: {}.", join_some(unused, 2 * kMostNamed)));
+}
+
+ColumnRoles LabelTableReader::read(const Sheet& sheet, std::optional<Split> split) {
+  if (!sheet.flaw.empty()) refuse("{}", sheet.flaw);
+  const bool for_training = std::exchange(is_first_, false) && split.value_or(Split::kTrain) == Split::kTrain;
+  const ColumnRoles roles = find_roles(sheet, given_, for_training);
+  if (for_training && roles.labels.size() == 1) given_.label_column = sheet.columns[roles.labels.front()].name;
+  if (for_training && roles.labels.size() > 1) given_.label_column = kOneHot;
+  if (roles.group) given_.group_column = sheet.columns[*roles.group].name;
+  if (roles.group) table_.grouped_by = "the column " + given_.group_column;
+
+  std::vector<PictureRow> rows;
+  std::vector<size_t> sheet_rows;
+  std::vector<std::string> missing;
+  std::unordered_map<std::string, size_t> seen;
+  size_t left_out = 0;
+  for (size_t i = 0; i < sheet.lines.size(); ++i) {
+    // A line of totals or units has no split, but what is wrong with it is that it has no picture.
+    const bool has_split = roles.split && (!sheet.columns[*roles.split].values[i].empty() ||
+                                           !folder_.find(sheet.columns[roles.picture].values[i], sheet.file).empty());
+    const std::optional<Split> own = has_split ? split_in_column(sheet, *roles.split, i) : split;
+    if (has_split && !own) {
+      ++left_out;
+      continue;
+    }
+    PictureRow row{.file = find_picture(sheet, roles, i, own), .split = own.value_or(Split::kTrain)};
+    if (row.file.empty()) {
+      missing.push_back(
+          fmt::format("{}: \"{}\"", sheet.place(i), readable_name(sheet.columns[roles.picture].values[i])));
+      continue;
+    }
+    row.label = roles.labels.empty() ? name_in_path(row.file, given_.label_column) : label_in(sheet, roles, i);
+    if (roles.group && !is_missing(sheet.columns[*roles.group].values[i]))
+      row.group = readable_name(sheet.columns[*roles.group].values[i]);
+    if (!is_new(row, sheet.place(i), rows, seen)) continue;
+    rows.push_back(std::move(row));
+    sheet_rows.push_back(i);
+  }
+  if (rows.empty() && !missing.empty())
+    refuse("none of the pictures that {} names is under {}, which data.path gives:{}", shown(sheet.file),
+           shown(folder_.path()), list_some(missing, 3));
+  report(missing, "name no picture that is there", "go on without them");
+  if (!roles.split && !split) take_splits_from_folders(rows);
+
+  // A split without any labels is a contest's test set. One label that is missing among others is a slip.
+  BySplit<bool> has_labels{};
+  for (const PictureRow& row : rows) has_labels[row.split] |= !row.label.empty() && row.split != Split::kUnlabeled;
+  if (for_training && std::ranges::count(has_labels, true) == 0)
+    refuse("{}: no picture has a label", shown(sheet.file));
+  std::vector<std::string> unlabeled;
+  std::set<std::string> labels;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    PictureRow& row = rows[i];
+    if (row.label.empty() && has_labels[row.split])
+      unlabeled.push_back(fmt::format("{}: {}", sheet.place(sheet_rows[i]), shown(row.file.filename())));
+    if (row.label.empty() || row.split == Split::kUnlabeled)
+      row = {.file = row.file, .split = Split::kUnlabeled, .group = row.group};
+    if (!row.label.empty()) labels.insert(row.label);
+    table_.add(std::move(row), shown(sheet.file));
+  }
+  report(unlabeled, "have no label", "take their pictures as unlabelled");
+  if (roles.labels.size() == 1) require_plain_labels(labels, shown(sheet.file));
+  if (left_out > 0) table_.notes.push_back(fmt::format("Not used, {} rows of other splits.", left_out));
+  note_columns(sheet, roles);
+  table_.files_read.push_back(sheet.file);
+  return roles;
+}
 
 }  // namespace nomp::detail

@@ -1,20 +1,31 @@
-// A CSV file that gives pictures their classes.
+// The reader of tables that give pictures their classes, and perhaps their splits and groups.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "nomp/base/files.h"
+#include "harness/data/own/column_roles.h"
 
 namespace nomp::detail {
 
-struct LabelTable {
-  std::vector<fs::path> files;
-  std::vector<std::string> labels;
-};
+class LabelTableReader {
+ public:
+  /// The folder and the table outlive it.
+  LabelTableReader(const DataFolder& folder, const OwnLocation& given, PictureTable& table)
+      : folder_(folder), given_(given), table_(table) {}
 
-/// One column names pictures under the file's folder: by their path or its end, with or without their ending. The label
-/// is the only other column, or the one that is headed so. Refuses whatever it would have to guess.
-LabelTable read_label_table(const fs::path& file);
+  /// Adds the sheet's rows. Their split is that of its split column, or else `split`, or else that of their folder. The
+  /// training table goes first, since the others take their labels and groups from columns of the same names.
+  ColumnRoles read(const Sheet& sheet, std::optional<Split> split);
+
+ private:
+  fs::path find_picture(const Sheet& sheet, const ColumnRoles& roles, size_t row, std::optional<Split> split) const;
+  std::optional<Split> split_in_column(const Sheet& sheet, size_t place, size_t row) const;
+  void take_splits_from_folders(std::vector<PictureRow>& rows) const;
+  void report(const std::vector<std::string>& problems, std::string_view what, std::string_view then);
+  void note_columns(const Sheet& sheet, const ColumnRoles& roles);
+
+  const DataFolder& folder_;
+  OwnLocation given_;
+  PictureTable& table_;
+  bool is_first_ = true;
+};
 
 }  // namespace nomp::detail

@@ -5,13 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "harness/data/own/own_layout.h"
+#include "harness/data/dataset.h"
+#include "harness/data/own/picture_table.h"
+#include "harness/data/pictures/picture_list.h"
 #include "harness/data/pictures/raster.h"
 #include "harness/io/progress.h"
 
 namespace nomp::detail {
 
-/// Without a size, pictures that all have one shape within the first side keep it, and others get the second.
+/// Without a size, pictures that all have one shape within the first side keep it. Others get the second, or the
+/// median of their longer sides if that is less.
 inline constexpr size_t kLargestKeptSide = 96;
 inline constexpr size_t kDefaultSide = 64;
 
@@ -21,7 +24,6 @@ struct OwnRequest {
   /// 0: the default.
   size_t size = 0;
   Framing framing = kDefaultFraming;
-  bool skip_broken = false;
   /// At most so many unlabelled pictures are decoded.
   size_t unlabeled = SIZE_MAX;
   /// None: it is settled on the training pictures.
@@ -32,23 +34,27 @@ struct OwnRequest {
 
 struct IdentifiedImages {
   ImageSet images{};
-  /// Of each image's pixels before it was framed, so that duplicates and splits are the same at every size.
-  std::vector<uint64_t> identities{};
-  /// Of training images: the same for all copies of one picture, even those that were saved again.
+  /// The folder, table or array that they came from.
+  std::string source{};
+  /// These three go by stored index. The first is equal for all copies of one picture, even those that were saved
+  /// again, and the second for all pictures that must stay together. Both are the same at every size.
   std::vector<uint64_t> originals{};
-  /// By stored index.
-  std::vector<std::string> names{};
+  std::vector<uint64_t> groups{};
+  std::vector<PictureName> names{};
 };
 
 struct OwnImages {
   std::vector<std::string> class_names{};
-  IdentifiedImages train{};
-  /// Empty if the test images are to be drawn from `train`.
-  IdentifiedImages test{};
-  IdentifiedImages unlabeled{};
+  /// Without test images, those are to be drawn from the training images.
+  BySplit<IdentifiedImages> splits{};
   bool is_sample = false;
   PixelRange range{};
+  /// What the names of the pictures are relative to.
+  fs::path folder{};
+  /// As in PictureTable.
+  std::string grouped_by{};
   std::vector<fs::path> searched_folders{};
+  std::vector<std::string> notes{};
 };
 
 /// Where decoded pictures outlive a run, by a hash. Either function may be missing.
@@ -57,11 +63,12 @@ struct PictureCache {
   std::function<void(const std::string& hash, std::string_view bytes)> keep{};
 };
 
-/// The images have one channel if all are grey, and else three. A `memory_limit` of 0 is the machine's memory.
+/// The images have one channel if all are grey, and else as many as they have bands. A `memory_limit` of 0 is the
+/// machine's memory.
 OwnImages read_own_images(const OwnRequest& request, uint64_t memory_limit, Progress& progress,
                           const PictureCache& cache = {});
 
 /// The same for training pictures alone, without their labels.
-OwnImages read_training_images(const PictureList& list, const OwnRequest& request, Progress& progress);
+std::pair<ImageSet, PixelRange> read_training_images(PictureList list, const OwnRequest& request, Progress& progress);
 
 }  // namespace nomp::detail

@@ -15,11 +15,12 @@ struct SplitRequest {
   size_t test_per_class = 0;
   /// In place of the fraction: how many of each class are left to train on. 0: none is given.
   size_t split_per_class = 0;
+  Overlap overlap = Overlap::kRefused;
 };
 
-/// Each picture draws a lot from the seed and its own pixels, and each class's lowest lots are its test images. Its
-/// copies go with it, and a new picture moves at most one other. Unlabelled images, less any that are test images, add
-/// to the training images as the dictionaries' source.
+/// Without a test split, test images are chosen by a hash of the seed and each picture's pixels, so that renaming a
+/// file does not move it. Its copies and its group go with it. Unlabelled images, less any that are tied to a
+/// validation or test image, add to the training images as the dictionaries' source.
 Dataset split_own_images(const OwnImages& own, const SplitRequest& request);
 
 }  // namespace nomp::detail

@@ -1,15 +1,12 @@
-// Images and labels in NumPy's .npy files.
+// Images in NumPy's .npy files.
 #pragma once
-
-#include <string>
-#include <vector>
 
 #include "harness/data/pictures/stored_picture.h"
 #include "harness/io/npy.h"
 
 namespace nomp::detail {
 
-/// N × H × W, or N × H × W × C with C of 1, 3 or 4.
+/// N × H × W, or N × H × W × C. No channel is opacity, unless the caller takes it so.
 class PictureArray {
  public:
   explicit PictureArray(NpyReader array);
@@ -22,8 +19,5 @@ class PictureArray {
   NpyReader array_;
   Shape shape_;
 };
-
-/// The name of each image's class, from whole numbers or text.
-std::vector<std::string> read_label_array(const fs::path& path);
 
 }  // namespace nomp::detail

@@ -4,11 +4,32 @@
 #include <numeric>
 
 #include "harness/data/pictures/picture_file.h"
+#include "harness/data/pictures/raster.h"
 #include "harness/io/readable_name.h"
 #include "nomp/base/check.h"
 #include "nomp/base/parallel.h"
 
 namespace nomp::detail {
+namespace {
+
+/// Whether there is a fourth channel that has the array's largest value everywhere, and so tells nothing.
+bool is_opaque_rgba(const PictureArray& array) {
+  if (array.shape().channels != kRgb + 1) return false;
+  std::optional<float> opaque;
+  const auto is_opaque = [&](const auto& values) {
+    opaque = opaque.value_or(values[kRgb]);
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (i % (kRgb + 1) == kRgb ? values[i] != *opaque : values[i] > *opaque) return false;
+    }
+    return true;
+  };
+  for (size_t image = 0; image < array.size(); ++image) {
+    if (!std::visit(is_opaque, array.decode(image).values)) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 PictureList PictureList::of_array(const NpyReader& array) {
   PictureList list{.where = readable_name(array.name()), .array = PictureArray(array)};
@@ -22,7 +43,23 @@ std::string PictureList::name(size_t picture) const {
 }
 
 StoredPicture PictureList::decode(size_t picture) const {
-  return array ? array->decode(rows[picture]) : decode_picture(files[picture]);
+  StoredPicture stored = array ? array->decode(rows[picture]) : decode_picture(files[picture]);
+  if (array) stored.has_opacity = bands == kRgb && stored.shape.channels == kRgb + 1;
+  if (bands_of(stored) == bands) return stored;
+  refuse("{} has {} band{}, but the training pictures {}", name(picture), stored.colours(),
+         stored.colours() == 1 ? "" : "s", bands == kRgb ? "are grey or in colour" : fmt::format("have {}", bands));
+}
+
+size_t PictureList::find_bands() const {
+  if (array) return is_opaque_rgba(*array) ? kRgb : bands_of(array->decode(0));
+  for (const fs::path& file : files) {
+    try {
+      return bands_of(decode_picture(file));
+    } catch (const InputError&) {
+      continue;  // The survey reports it.
+    }
+  }
+  return kRgb;
 }
 
 PictureLevels PictureList::survey(const std::function<void(size_t, StoredPicture)>& take_bytes,

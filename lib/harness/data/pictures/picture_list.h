@@ -20,13 +20,18 @@ struct PictureList {
   std::vector<size_t> rows{};
   /// One for each picture, or none.
   std::vector<uint32_t> labels{};
+  /// What every picture must have, as bands_of() counts them. With three, an array's fourth channel is opacity.
+  size_t bands = kRgb;
 
   static PictureList of_array(const NpyReader& array);
   static PictureList of_array(const fs::path& file) { return of_array(NpyReader(file)); }
 
   size_t size() const { return array ? rows.size() : files.size(); }
   std::string name(size_t picture) const;
+  /// Refuses a picture that has other bands.
   StoredPicture decode(size_t picture) const;
+  /// The bands of the first picture that can be read. An array's fourth channel is one, unless it is opaque throughout.
+  size_t find_bands() const;
 
   /// Decodes all pictures in parallel, and returns their levels, which are valid while this list is. Adds to `broken`
   /// why each of the others cannot be read. Most pictures are bytes from 0 to 255, and those go to `take_bytes`, so

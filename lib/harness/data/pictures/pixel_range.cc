@@ -160,8 +160,6 @@ Scale scale_within(const PixelRange& range, const Group& group, std::string_view
 }  // namespace
 
 Levels levels_of(const StoredPicture& picture, const std::string& name) {
-  if (picture.colours() != 1 && picture.colours() != kRgb)
-    refuse("{} has {} bands, but a picture must be grey or RGB", name, picture.colours());
   Levels levels{picture.storage, HUGE_VALF, -HUGE_VALF, {true, true, true}, picture.stated_white};
   const size_t channels = picture.shape.channels;
   const auto for_each_colour = [&](const auto& values, const auto& visit) {

@@ -21,23 +21,24 @@ double rounded_to(double value) {
 }
 
 template <class Pixel, class Stored>
-std::vector<Pixel> to_rgb(const std::vector<Stored>& values, const StoredPicture& picture, Scale scale) {
+std::vector<Pixel> to_bands(const std::vector<Stored>& values, const StoredPicture& picture, Scale scale) {
   const auto level = [](double value, Scale of) {
     return rounded_to<Pixel>(std::clamp((value - of.black) * 255 / (of.white - of.black), 0.0, 255.0));
   };
   const size_t colours = picture.colours();
   const Scale of_opacity = picture.storage == Storage::kBytes ? Scale() : scale;
-  std::vector<Pixel> rgb(picture.shape.positions() * kRgb);
+  const size_t bands = bands_of(picture);
+  std::vector<Pixel> all(picture.shape.positions() * bands);
   for (size_t position = 0; position < picture.shape.positions(); ++position) {
     const Stored* pixel = &values[position * picture.shape.channels];
     const double opacity = picture.shape.channels > colours ? level(pixel[colours], of_opacity) / 255 : 1;
-    Pixel* out = &rgb[position * kRgb];
+    Pixel* out = &all[position * bands];
     for (size_t channel = 0; channel < colours; ++channel)
       out[channel] =
           static_cast<Pixel>(rounded_to<Pixel>(std::lerp(kBackground, level(pixel[channel], scale), opacity)));
     if (colours == 1) out[1] = out[2] = out[0];
   }
-  return rgb;
+  return all;
 }
 
 /// The largest shape within `frame` that has the proportions of `model`.
@@ -46,69 +47,78 @@ Shape largest_within(Shape frame, Shape model) {
     return std::max<size_t>(1, ((side * over) + (under / 2)) / under);
   };
   if (model.width * frame.height > frame.width * model.height) {
-    return {scaled(frame.width, model.height, model.width), frame.width, kRgb};
+    return {scaled(frame.width, model.height, model.width), frame.width, model.channels};
   }
-  return {frame.height, scaled(frame.height, model.width, model.height), kRgb};
+  return {frame.height, scaled(frame.height, model.width, model.height), model.channels};
 }
 
 template <class Pixel>
-std::vector<Pixel> centre_of(const std::vector<Pixel>& rgb, Shape whole, Shape part) {
+std::vector<Pixel> centre_of(const std::vector<Pixel>& values, Shape whole, Shape part) {
   const size_t top = (whole.height - part.height) / 2;
   const size_t left = (whole.width - part.width) / 2;
+  const size_t bands = whole.channels;
   std::vector<Pixel> centre(part.size());
   for (size_t row = 0; row < part.height; ++row)
-    std::copy_n(&rgb[(((top + row) * whole.width) + left) * kRgb], part.width * kRgb, &centre[row * part.width * kRgb]);
+    std::copy_n(&values[(((top + row) * whole.width) + left) * bands], part.width * bands,
+                &centre[row * part.width * bands]);
   return centre;
 }
 
 template <class Pixel>
-std::vector<float> frame_rgb(const std::vector<Pixel>& rgb, Shape whole, Shape shape, Framing framing) {
-  const Shape from = framing == Framing::kCrop ? largest_within(whole, shape) : whole;
-  const Shape to = framing == Framing::kPad ? largest_within(shape, whole) : Shape{shape.height, shape.width, kRgb};
+std::vector<float> frame(const std::vector<Pixel>& values, Shape whole, Shape shape, Framing framing) {
+  const size_t bands = whole.channels;
+  const Shape filled{shape.height, shape.width, bands};
+  const Shape from = framing == Framing::kCrop ? largest_within(whole, filled) : whole;
+  const Shape to = framing == Framing::kPad ? largest_within(filled, whole) : filled;
   std::vector<float> resized(to.size());
   if (from == whole) {
-    resize_by_area(rgb, from, resized, to);
+    resize_by_area(values, from, resized, to);
   } else {
-    resize_by_area(centre_of(rgb, whole, from), from, resized, to);
+    resize_by_area(centre_of(values, whole, from), from, resized, to);
   }
 
   std::vector<float> framed(shape.size(), kBackground);
   const size_t top = (shape.height - to.height) / 2;
   const size_t left = (shape.width - to.width) / 2;
   for (size_t position = 0; position < to.positions(); ++position) {
-    const auto value = [&](size_t channel) { return rounded_to<Pixel>(resized[(position * kRgb) + channel]); };
-    // JPEG's weights. They sum to 1000, so a grey pixel keeps its value.
-    const double luma = rounded_to<Pixel>(((299 * value(0)) + (587 * value(1)) + (114 * value(2))) / 1000);
+    const auto value = [&](size_t channel) { return rounded_to<Pixel>(resized[(position * bands) + channel]); };
+    // Colours have JPEG's weights, which sum to 1000, so a grey pixel keeps its value. Other bands weigh the same.
+    double grey =
+        bands == kRgb ? rounded_to<Pixel>(((299 * value(0)) + (587 * value(1)) + (114 * value(2))) / 1000) : 0;
+    for (size_t band = 0; bands != kRgb && band < bands; ++band) grey += value(band) / static_cast<double>(bands);
     const size_t target = ((top + (position / to.width)) * shape.width) + left + (position % to.width);
     for (size_t channel = 0; channel < shape.channels; ++channel)
-      framed[(target * shape.channels) + channel] = static_cast<float>(shape.channels == 1 ? luma : value(channel));
+      framed[(target * shape.channels) + channel] = static_cast<float>(shape.channels == 1 ? grey : value(channel));
   }
   return framed;
 }
 
 }  // namespace
 
+size_t bands_of(const StoredPicture& picture) { return picture.colours() == 1 ? kRgb : picture.colours(); }
+
 Raster::Raster(StoredPicture picture, Scale scale, bool has_8_bits)
-    : shape_{picture.shape.height, picture.shape.width, kRgb} {
-  if (has_8_bits && picture.storage == Storage::kBytes && scale == Scale() && picture.shape.channels == kRgb) {
-    rgb_ = std::move(picture.values);
+    : shape_{picture.shape.height, picture.shape.width, bands_of(picture)} {
+  if (has_8_bits && picture.storage == Storage::kBytes && scale == Scale() &&
+      picture.shape.channels == shape_.channels && picture.colours() == shape_.channels) {
+    values_ = std::move(picture.values);
     return;
   }
-  rgb_ = std::visit(
+  values_ = std::visit(
       [&](const auto& values) {
-        return has_8_bits ? PixelValues(to_rgb<uint8_t>(values, picture, scale))
-                          : PixelValues(to_rgb<float>(values, picture, scale));
+        return has_8_bits ? PixelValues(to_bands<uint8_t>(values, picture, scale))
+                          : PixelValues(to_bands<float>(values, picture, scale));
       },
       picture.values);
 }
 
 uint64_t Raster::identity() const {
-  return std::visit([&](const auto& rgb) { return checksum(bytes_of(rgb), shape_.width); }, rgb_);
+  return std::visit([&](const auto& values) { return checksum(bytes_of(values), shape_.width); }, values_);
 }
 
 std::vector<float> Raster::framed(Shape shape, Framing framing) const {
-  invariant(shape.size() > 0 && (shape.channels == 1 || shape.channels == kRgb));
-  return std::visit([&](const auto& rgb) { return frame_rgb(rgb, shape_, shape, framing); }, rgb_);
+  invariant(shape.size() > 0 && (shape.channels == 1 || shape.channels == shape_.channels));
+  return std::visit([&](const auto& values) { return frame(values, shape_, shape, framing); }, values_);
 }
 
 }  // namespace nomp::detail

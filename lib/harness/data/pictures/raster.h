@@ -11,7 +11,10 @@
 
 namespace nomp::detail {
 
-/// Red, green and blue from 0 to 255, with nothing transparent.
+/// Those of its raster. A grey picture has three equal ones, so that it mixes with pictures in colour.
+size_t bands_of(const StoredPicture& picture);
+
+/// Red, green and blue, or any other number of bands than one or three, from 0 to 255 and with nothing transparent.
 class Raster {
  public:
   /// With `has_8_bits`, its values are rounded to whole numbers now and after fitting.
@@ -19,12 +22,12 @@ class Raster {
 
   /// Equal for equal pixels, whatever file held them.
   uint64_t identity() const;
-  /// By averaging areas. The values go by row, column and the shape's one or three channels.
+  /// By averaging areas. The values go by row, column and channel. The shape has this one's bands, or one for grey.
   std::vector<float> framed(Shape shape, Framing framing) const;
 
  private:
   Shape shape_;
-  PixelValues rgb_;
+  PixelValues values_;
 };
 
 }  // namespace nomp::detail
