@@ -6,7 +6,7 @@ include(CMakePackageConfigHelpers)
 file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_property(TARGET nomp_program APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${library_from_program}")
 install(TARGETS nomp_program)
-install(TARGETS nomp_harness nomp_solvers LIBRARY NAMELINK_SKIP)
+install(TARGETS nomp_harness nomp_solvers LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} NAMELINK_SKIP)
 install(TARGETS nomp EXPORT nomp INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 # The headers directly in lib/nomp/ are the public ones.
