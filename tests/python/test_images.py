@@ -9,6 +9,7 @@ import pytest
 from conftest import SMALL, command
 from PIL import Image
 from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler
@@ -155,3 +156,14 @@ def test_data_sets_are_the_published_ones():
     np.testing.assert_allclose(halved, data.test_images.reshape(-1, 14, 2, 14, 2).mean(axis=(2, 4)), atol=1e-3)
     with pytest.raises(ValueError, match="nomp data fetch cifar10"):
         nomp.load_dataset("cifar10")
+
+
+def test_a_solver_that_stops_short_is_warned_of(clothes):
+    images = clothes["train_images"][:20]
+    small = {"features": 32, "stride": 4, "samples": 500, "rounds": 1}
+    with pytest.warns(ConvergenceWarning, match="stopped short"):
+        hurried = {"dictionary": "sparse-coding", "learn_solver_iterations": 1, "learn_penalty": 0.01}
+        nomp.ImageFeatures([small | hurried]).fit(images)
+    features = nomp.ImageFeatures([small | {"encoder": "lasso", "solver_iterations": 1, "penalty": 0.01}]).fit(images)
+    with pytest.warns(ConvergenceWarning, match="stopped short"):
+        features.transform(images)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from conftest import SMALL, command
+from sklearn.exceptions import ConvergenceWarning
 
 import nomp
 
@@ -178,3 +179,9 @@ def test_bad_arrays_are_refused_before_any_work(clothes):
         with pytest.raises(ValueError, match=message):
             nomp.run("clothes.toml", add={"mine": settings})
     assert not entries() and not Path("out").exists()
+
+
+def test_a_cell_whose_solver_stopped_short_is_warned_of(clothes):
+    hurried = {"layer.1": {"encoder": "lasso", "solver_iterations": 1, "penalty": 0.01}}
+    with pytest.warns(ConvergenceWarning, match="stopped short of its tolerance in Hurried"):
+        nomp.run("clothes.toml", add={"Hurried": hurried})

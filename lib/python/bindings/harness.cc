@@ -5,6 +5,7 @@
 #include "harness/data/own/attachments.h"
 #include "harness/data/published/store.h"
 #include "harness/results/verdict.h"
+#include "harness/results/wording.h"
 #include "nomp/base/check.h"
 
 namespace nomp::detail {
@@ -73,8 +74,12 @@ std::vector<std::pair<nb::dict, Options>> run(const Call& call, const std::strin
   });
   std::vector<std::pair<nb::dict, Options>> cells;
   for (size_t index = 0; index < results.cells.size(); ++index) {
-    if ((rows.empty() && columns.empty()) || std::ranges::count(selected, index) > 0)
-      cells.push_back(describe_cell(results, index));
+    if ((!rows.empty() || !columns.empty()) && std::ranges::count(selected, index) == 0) continue;
+    cells.push_back(describe_cell(results, index));
+    if (const auto& record = results.cells[index].record; record && record->details.has("unconverged")) {
+      const Cell& cell = results.study.cells[index];
+      call.remarks.fell_short("a solver stopped short of its tolerance in " + cell_name(cell.row, cell.column));
+    }
   }
   return cells;
 }

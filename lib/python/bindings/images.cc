@@ -19,14 +19,13 @@ using Names = std::vector<std::string>;
 
 /// A stack's recipe and its training images.
 struct Lesson {
-  Lesson(const NpyReader& array, const Texts& settings) {
+  Lesson(const NpyReader& array, const Texts& settings, Progress& progress) {
     const Settings given = parse_settings(settings).values;
     Settings layers = given;
     for (const char* key : {"data.size", "data.fit", "data.range"}) layers.erase(key);
     recipe = to_recipe(layers, seed);
-    Progress silent;
     const auto data = read_fields<DataOptions>(given.under("data.").set("path", array.name()));
-    const auto [read, range] = read_training_images(PictureList::of_array(array), data.own_request(), silent);
+    const auto [read, range] = read_training_images(PictureList::of_array(array), data.own_request(), progress);
     images = read;
     intake = {.framed = images.shape(), .framing = data.framing, .range = range};
   }
@@ -39,9 +38,9 @@ struct Lesson {
 
 nb::bytes learn_features(const Call& call, const NpyReader& array, const Texts& settings) {
   const std::string bytes = call.run([&] {
-    const auto [seed, recipe, images, intake] = Lesson(array, settings);
+    const auto [seed, recipe, images, intake] = Lesson(array, settings, call.remarks);
     recipe.require_feasible(images.shape());
-    TrainedStack stack = to_trained(learn_stack(recipe.layers, images, seed), recipe, Pooling::kMax);
+    TrainedStack stack = to_trained(learn_stack(recipe.layers, images, seed, &call.remarks), recipe, Pooling::kMax);
     const size_t features = stack.count_features();
     stack.classifier = {.scaling = {std::vector<float>(features, 1)}, .weights = Matrix(features + 1, 0)};
     return to_bytes({.intake = intake, .stacks = {stack}});
@@ -51,7 +50,7 @@ nb::bytes learn_features(const Call& call, const NpyReader& array, const Texts& 
 
 Numpy<float> sample_patches(const Call& call, const NpyReader& array, const Texts& settings) {
   return to_numpy(call.run([&] {
-    const auto [seed, recipe, images, intake] = Lesson(array, settings);
+    const auto [seed, recipe, images, intake] = Lesson(array, settings, call.remarks);
     require_feasible(recipe.layers, {}, images.shape());
     const LayerRecipe& first = recipe.layers.front();
     return draw_patches(learn_preprocessor(first, images, seed), first, images, seed).dense();
@@ -69,11 +68,11 @@ std::tuple<nb::bytes, Names, std::string> open_model(const fs::path& path) {
   return {nb::bytes(bytes.data(), bytes.size()), classes, changed_algorithm(model.versions)};
 }
 
-GivenPictures open_pictures(const Pictures& pictures, const Intake& intake, const std::vector<double>& range) {
+GivenPictures open_pictures(const Pictures& pictures, const Intake& intake, const std::vector<double>& range,
+                            Progress& progress) {
   GivenOptions options;
   if (!range.empty()) options.range = to_scale("range", range);
-  Progress silent;
-  return std::visit([&](const auto& given) { return GivenPictures(given, intake, options, silent); }, pictures);
+  return std::visit([&](const auto& given) { return GivenPictures(given, intake, options, progress); }, pictures);
 }
 
 std::vector<nb::bytes> names_of_pictures(const GivenPictures& pictures) {
@@ -98,11 +97,9 @@ std::tuple<std::vector<nb::bytes>, Numpy<uint32_t>, Numpy<float>> predict(const 
                                                                           bool with_probabilities) {
   const TrainedModel model = parse(bytes);
   if (with_probabilities) require_probabilities(model.gives_probabilities());
-  const GivenPictures pictures = call.run([&] { return open_pictures(given, model.intake, range); });
-  const std::vector<Matrix> scores = call.run([&] {
-    Progress silent;
-    return score_images(model, pictures.source(), memory_size(), silent);
-  });
+  const GivenPictures pictures = call.run([&] { return open_pictures(given, model.intake, range, call.remarks); });
+  const std::vector<Matrix> scores =
+      call.run([&] { return score_images(model, pictures.source(), memory_size(), call.remarks); });
   return {names_of_pictures(pictures), to_numpy(vote(scores)),
           to_numpy(with_probabilities ? mean_probabilities(scores) : mean_scores(scores))};
 }
@@ -113,11 +110,10 @@ std::tuple<std::vector<nb::bytes>, Csr> features(const Call& call, const nb::byt
   const TrainedModel model = parse(bytes);
   require(stack >= 1 && stack <= std::ssize(model.stacks), "stack", stack, "the model has {}", model.stacks.size());
   const TrainedStack& chosen = model.stacks[static_cast<size_t>(stack - 1)];
-  const GivenPictures pictures = call.run([&] { return open_pictures(given, model.intake, range); });
+  const GivenPictures pictures = call.run([&] { return open_pictures(given, model.intake, range, call.remarks); });
   SparseMatrix rows = call.run([&] {
     SparseMatrix all{.cols = chosen.count_features()};
-    Progress silent;
-    compute_features(chosen, model.intake, pictures.source(), memory_size(), silent, [&](const Matrix& block) {
+    compute_features(chosen, model.intake, pictures.source(), memory_size(), call.remarks, [&](const Matrix& block) {
       for (size_t row = 0; row < block.rows(); ++row) all.append(block.row(row));
     });
     return all;
