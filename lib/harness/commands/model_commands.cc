@@ -4,6 +4,7 @@
 #include "harness/commands/resources.h"
 #include "harness/commands/shipped_specs.h"
 #include "harness/commands/training.h"
+#include "harness/data/own/path_list.h"
 #include "harness/io/escape.h"
 #include "harness/io/npy.h"
 #include "nomp/base/check.h"
@@ -97,7 +98,7 @@ Exit predict(const PredictArguments& arguments) {
 
 Exit features(const PredictArguments& arguments) {
   const fs::path out = arguments.out.value();
-  const fs::path listing = fs::path(out).replace_extension(".paths.csv");
+  const fs::path listing = path_list_beside(out);
   require_writable(out, inputs_of(arguments));
   require_ending("--out", out, {".npy"});
   require_writable(listing, inputs_of(arguments));
