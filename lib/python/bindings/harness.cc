@@ -36,7 +36,8 @@ commands::Resources resources_of(const Texts& given) {
   for (const auto& [name, member] : {std::pair("data", &resources.data),
                                      {"cache", &resources.cache},
                                      {"cache_limit", &resources.cache_limit},
-                                     {"memory", &resources.memory}}) {
+                                     {"memory", &resources.memory},
+                                     {"device", &resources.device}}) {
     if (given.contains(name)) *member = given.at(name);
   }
   return resources;

@@ -62,6 +62,7 @@ def run(
     cache_limit: str | int | None = None,
     memory: str | int | None = None,
     threads: int | None = None,
+    device: str | None = None,
 ) -> pd.DataFrame:
     """`nomp run` of a file or a shipped spec, with the same flags, cache and results folder.
 
@@ -80,7 +81,7 @@ def run(
     sweeps = [_swept(attachments, key, values) for key, values in flatten(sweep or {})]
     overrides = _core.Overrides(quick, assignments(set or {}), sweeps, added)
     rows, columns = _globs(row), _globs(column)
-    places = _places(out=out, name=name, data=data, cache=cache, cache_limit=cache_limit, memory=memory)
+    places = _places(out=out, name=name, data=data, cache=cache, cache_limit=cache_limit, memory=memory, device=device)
     path = os.path.expanduser(spec)
     try:
         cells = call(lambda handle: _core.run(handle, path, PROGRAM, overrides, rows, columns, places, fetch), threads)
@@ -92,6 +93,12 @@ def run(
         # Their tracebacks lead back to this list through the module, where Python's collector cannot follow.
         attachments.errors.clear()
     return _to_frame(cells)
+
+
+def devices() -> pd.DataFrame:
+    """What `nomp devices` lists, by the names that `device=` takes. `obstacle` says why one cannot be used."""
+    listed = call(_core.devices, None)
+    return pd.DataFrame(listed, columns=["name", "description", "is_gpu", "obstacle"]).set_index("name")
 
 
 def load_dataset(name: str | None = None, *, data: Path | None = None, fetch: bool = False, **settings: Any) -> Bunch:

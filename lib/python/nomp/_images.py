@@ -55,7 +55,11 @@ class ImageFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     framing: A spec's `data.fit`, for images of other proportions: "stretch", "pad" or "crop".
     sparse_output: Features come back as SciPy's CSR.
     threads: None is all cores.
+    device: "cpu", "gpu", or a name from `nomp.devices()`. None is NOMP_DEVICE, or else the CPU.
     """
+
+    # One that was pickled without a device gets this.
+    device: str | None = None
 
     def __init__(
         self,
@@ -67,6 +71,7 @@ class ImageFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         range: Sequence[float] | None = None,
         sparse_output: bool = False,
         threads: int | None = None,
+        device: str | None = None,
     ) -> None:
         self.layers = layers
         self.seed = seed
@@ -75,6 +80,7 @@ class ImageFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.range = range
         self.sparse_output = sparse_output
         self.threads = threads
+        self.device = device
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A pickle from before there was a choice cropped its images, and must do so when it is fitted again.
@@ -85,14 +91,14 @@ class ImageFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         layers = [{}] if self.layers is None else self.layers
         settings = _settings(attachments, layers, self.seed, size=self.size, fit=self.framing, range=self.range)
         images = to_array("the array", X)
-        self.stack_ = call(lambda handle: _core.learn_features(handle, images, settings), self.threads)
+        self.stack_ = call(lambda handle: _core.learn_features(handle, images, settings), self.threads, self.device)
         self._n_features_out = _core.count_features(self.stack_)
         return self
 
     def transform(self, X: ArrayLike) -> Floats | csr_array:
         check_is_fitted(self)
         images = to_array("the array", X)
-        _, rows = call(lambda handle: _core.features(handle, self.stack_, images, [], 1), self.threads)
+        _, rows = call(lambda handle: _core.features(handle, self.stack_, images, [], 1), self.threads, self.device)
         return to_rows(rows, self.sparse_output)
 
     def __sklearn_tags__(self) -> Tags:
@@ -136,18 +142,24 @@ class Model:
     classes_: Their names; as numbers, if all are whole numbers.
     """
 
-    def __init__(self, path: Path, *, threads: int | None = None) -> None:
+    # One that was pickled without a device gets this.
+    device: str | None = None
+
+    def __init__(self, path: Path, *, threads: int | None = None, device: str | None = None) -> None:
         self._bytes, names, change = _core.open_model(path)
         if change:
             warnings.warn(f"The results may differ from those of the run that made {path}: {change}.", stacklevel=3)
         are_numbers = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names)
         self.classes_: NDArray[Any] = np.array(names, dtype=int if are_numbers else str)
         self.threads = threads
+        self.device = device
 
     def _predict(self, pictures: Pictures, range: Sequence[float], wanted: str) -> Any:
         given = _to_pictures(pictures)
         names, labels, values = call(
-            lambda handle: _core.predict(handle, self._bytes, given, range, wanted == "probabilities"), self.threads
+            lambda handle: _core.predict(handle, self._bytes, given, range, wanted == "probabilities"),
+            self.threads,
+            self.device,
         )
         if wanted == "label":
             values = self.classes_[labels]
@@ -173,7 +185,9 @@ class Model:
     def transform(self, pictures: Pictures, *, range: Sequence[float] = (), stack: int = 1) -> Any:
         """The rows that the classifier sees, as `nomp features` writes them. `stack` picks one of a vote."""
         given = _to_pictures(pictures)
-        names, rows = call(lambda handle: _core.features(handle, self._bytes, given, range, stack), self.threads)
+        names, rows = call(
+            lambda handle: _core.features(handle, self._bytes, given, range, stack), self.threads, self.device
+        )
         return _indexed(to_rows(rows, sparse=False), pictures, given, names, None)
 
 
@@ -192,6 +206,6 @@ def _indexed(
     return pd.Series(values, index, name="label") if values.ndim == 1 else pd.DataFrame(values, index, columns)
 
 
-def load(path: Path, *, threads: int | None = None) -> Model:
+def load(path: Path, *, threads: int | None = None, device: str | None = None) -> Model:
     """Opens a model's file."""
-    return Model(path, threads=threads)
+    return Model(path, threads=threads, device=device)
