@@ -118,14 +118,16 @@ test-arm: ## The kernels' tests on ARM's NEON, under qemu
 	$(INSTALL) $(BUILD_PACKAGES) g++-aarch64-linux-gnu qemu-user
 	tests/arm/run $(BUILD)/arm $(JOBS)
 
-# Oclgrind reports its findings only in a log, and cannot run two kernels at once, so the tests get one core.
+# Oclgrind reports its findings only in a log, and cannot run two kernels at once, so the tests get one core. They use the
+# first device, which must not be a real GPU.
+OCLGRIND = OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so taskset --cpu-list 0
 test-oclgrind: configure ## The GPU's kernels under Oclgrind's checks for races and bounds
 	$(INSTALL) oclgrind
 	@cmake --build $(BUILD) -j $(JOBS) --target nomp_tests
-	@rm -f $(BUILD)/oclgrind.log
-	OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so OCLGRIND_DATA_RACES=1 OCLGRIND_CHECK_API=1 \
-	  OCLGRIND_LOG=$(BUILD)/oclgrind.log taskset --cpu-list 0 $(BUILD)/nomp_tests -sf='*/device/*' -tc='device: *'
-	@! grep -m 40 . $(BUILD)/oclgrind.log
+	$(OCLGRIND) $(NOMP) devices | grep 'opencl:0 *Oclgrind'
+	OCLGRIND_DATA_RACES=1 OCLGRIND_CHECK_API=1 OCLGRIND_LOG=$(BUILD)/oclgrind.log \
+	  $(OCLGRIND) $(BUILD)/nomp_tests -sf='*/device/*' -tc='device: *'
+	@head -n 40 $(BUILD)/oclgrind.log && test ! -s $(BUILD)/oclgrind.log
 
 regress: all ## Check the pinned values, from an empty cache
 	@scripts/regress $(NOMP) '$(SAMPLES)' --check $(FLAGS)
