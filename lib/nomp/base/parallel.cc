@@ -45,6 +45,19 @@ auto with_surroundings(const Work& work) {
   };
 }
 
+/// Runs one of TBB's loops, and returns only if all of it has run.
+template <class Loop>
+void run_whole(const Loop& loop) {
+  tbb::task_group_context context;
+  // Isolation keeps a waiting thread from stealing outer work, which would reuse its thread-local scratch or bury
+  // this loop under a whole other stage.
+  tbb::this_task_arena::isolate([&] { loop(context); });
+  // TBB ends a loop silently when work beside it has thrown, and what that leaves must not pass for a result. The loop
+  // that they are both part of throws that first exception, and not this one.
+  if (context.is_group_execution_cancelled()) throw Stopped();
+  stop_if_asked();
+}
+
 }  // namespace
 
 void with_stop(const std::atomic<bool>* stop, const std::function<void()>& work) {
@@ -67,12 +80,8 @@ void stop_if_asked() {
 }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& body) {
-  const auto step = with_surroundings(body);
-  // Isolation keeps a waiting thread from stealing outer work, which would reuse its thread-local scratch or bury
-  // this loop under a whole other stage.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(size_t{0}, count, step); });
-  // TBB ends a loop silently when work beside it has thrown, and what that leaves must not pass for a result.
-  stop_if_asked();
+  run_whole(
+      [&](tbb::task_group_context& context) { tbb::parallel_for(size_t{0}, count, with_surroundings(body), context); });
 }
 
 void parallel_blocks(size_t count, size_t block, const std::function<void(size_t, size_t)>& body) {
@@ -110,13 +119,14 @@ void parallel_in_order(size_t count, size_t block, size_t at_once,
     return rest;
   };
   const auto end = [](const InOrder& rest) { rest(); };
-  tbb::this_task_arena::isolate([&] {
+  run_whole([&](tbb::task_group_context& context) {
     tbb::parallel_pipeline(
-        at_once, tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, cut) &
-                     tbb::make_filter<size_t, InOrder>(tbb::filter_mode::parallel, start) &
-                     tbb::make_filter<InOrder, void>(tbb::filter_mode::serial_in_order, with_surroundings(end)));
+        at_once,
+        tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, cut) &
+            tbb::make_filter<size_t, InOrder>(tbb::filter_mode::parallel, start) &
+            tbb::make_filter<InOrder, void>(tbb::filter_mode::serial_in_order, with_surroundings(end)),
+        context);
   });
-  stop_if_asked();
 }
 
 void with_threads(size_t threads, const std::function<void()>& work) {
