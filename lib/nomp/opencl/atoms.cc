@@ -147,13 +147,20 @@ bool ResidentAtoms::build_gram(const Dictionary& dictionary) {
   return true;
 }
 
-const Encoder& ResidentAtoms::cpu_encoder(const Dictionary& dictionary, const CodingRule& rule) {
+std::shared_ptr<Fallback> ResidentAtoms::find_fallback(const CodingRule& rule) {
   const std::lock_guard lock(cpu_mutex_);
-  for (const auto& [known, encoder] : cpu_encoders_) {
-    if (known == rule) return *encoder;
-  }
+  const auto known = std::ranges::find(fallbacks_, rule, &Fallback::rule);
+  const auto found = known != fallbacks_.end() ? *known : fallbacks_.emplace_front(new Fallback{rule, nullptr});
+  size_t unused = 0;
+  fallbacks_.remove_if([&](const auto& fallback) { return fallback.use_count() == 1 && ++unused > 1; });
+  return found;
+}
+
+const Encoder& ResidentAtoms::encoder_of(Fallback& fallback, const Dictionary& dictionary) {
+  const std::lock_guard lock(cpu_mutex_);
   if (!cpu_dictionary_) cpu_dictionary_.emplace(dictionary.atoms());
-  return *cpu_encoders_.emplace_back(rule, make_cpu_encoder(*cpu_dictionary_, rule)).second;
+  if (!fallback.encoder) fallback.encoder = make_cpu_encoder(*cpu_dictionary_, fallback.rule);
+  return *fallback.encoder;
 }
 
 AtomCache::AtomCache(Card& card) : card_(card) {

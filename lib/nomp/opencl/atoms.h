@@ -20,6 +20,13 @@ struct PursuitTables {
   double product_error = 0;
 };
 
+/// The CPU's encoder for a rule, which codes the signals that are handed back. Its tables can take seconds to build, so
+/// it is made only when there is such a signal.
+struct Fallback {
+  CodingRule rule;
+  std::unique_ptr<Encoder> encoder;
+};
+
 /// One dictionary, and all that is derived from it, for every encoder and stack that has the same atoms. Any thread may
 /// call it. The `dictionary` that a call takes is any of those.
 class ResidentAtoms {
@@ -38,9 +45,9 @@ class ResidentAtoms {
   /// Builds what is missing. Nothing if there is no room, or if an atom's length is beyond kMostScale.
   std::optional<PursuitTables> tables(const Dictionary& dictionary, const PursuitOptions& options);
 
-  /// The CPU's encoder, for the signals that are handed back. Its tables can take seconds to build, so it is made at
-  /// the first call and kept.
-  const Encoder& cpu_encoder(const Dictionary& dictionary, const CodingRule& rule);
+  /// Coders with the same rule share one. Of those that no coder has, the latest is kept for the next shard.
+  std::shared_ptr<Fallback> find_fallback(const CodingRule& rule);
+  const Encoder& encoder_of(Fallback& fallback, const Dictionary& dictionary);
 
  private:
   bool load_sparse(const SparseMatrix& atoms);
@@ -61,7 +68,7 @@ class ResidentAtoms {
   /// A thread that has a queue takes this one. The other is held while waiting for a queue.
   std::mutex cpu_mutex_;
   std::optional<Dictionary> cpu_dictionary_;
-  std::list<std::pair<CodingRule, std::unique_ptr<Encoder>>> cpu_encoders_;
+  std::list<std::shared_ptr<Fallback>> fallbacks_;
 };
 
 /// Keeps the last few dictionaries on the device, since each shard of a run reads the same ones from the cache anew.

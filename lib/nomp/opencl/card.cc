@@ -34,9 +34,9 @@ void Card::check(cl_int status, std::string_view doing) const {
   const bool is_full = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
   fail("the device {} {} while {} (OpenCL error {}). {}A run goes on from its cache, on this device or any other.",
        device_.description, is_full ? "ran out of memory" : "failed or was lost", doing, status,
-       is_full || status == CL_OUT_OF_RESOURCES
-           ? "If other programs use it too, set NOMP_DEVICE_MEMORY to what they leave free, such as 4G. "
-           : "");
+       is_full || status == CL_OUT_OF_RESOURCES ? "If other programs use it too, start again with NOMP_DEVICE_MEMORY "
+                                                  "set to what they leave free, such as 4G. "
+                                                : "");
 }
 
 void Card::with_queue(const std::function<void(Queue&)>& work) {

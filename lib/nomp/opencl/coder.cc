@@ -89,10 +89,15 @@ std::unique_ptr<Coder> Coder::make(const Device& device, Card& card, std::shared
   coder->atoms_ = std::move(atoms);
   coder->dictionary_ = &dictionary;
   coder->rule_ = rule;
+  coder->fallback_ = coder->atoms_->find_fallback(rule);
   return coder;
 }
 
-void Coder::encode(Batch& batch, CodeSink& sink) const { atoms_->cpu_encoder(*dictionary_, rule_).encode(batch, sink); }
+void Coder::encode(Batch& batch, CodeSink& sink) const {
+  // Only now is it known that the CPU gets signals. Once it has had enough of them, this builds its Gram matrix.
+  on_cpu().expect(batch.signals().rows());
+  on_cpu().encode(batch, sink);
+}
 
 SparseMatrix Coder::encode_all(MatrixView signals) const { return encode_in_batches(signals); }
 SparseMatrix Coder::encode_all(const SparseMatrix& signals) const { return encode_in_batches(signals); }
@@ -167,7 +172,7 @@ SparseMatrix Coder::code_on_cpu(Queue& queue, const Rows& signals, const Memory&
   queue.launch("gather_rows", count, signals.memory, signals.stride, returned, gathered.memory);
   Matrix copy(count, signals.cols);
   download(queue, gathered, copy.values().data());
-  return detail::encode_all(*dictionary_, atoms_->cpu_encoder(*dictionary_, rule_), copy);
+  return detail::encode_all(*dictionary_, on_cpu(), copy);
 }
 
 }  // namespace nomp::detail::opencl

@@ -43,6 +43,7 @@ class Coder final : public DeviceEncoder {
  private:
   Coder() = default;
 
+  const Encoder& on_cpu() const { return atoms_->encoder_of(*fallback_, *dictionary_); }
   Codes pursue(Queue& queue, const Correlated& batch, const PursuitOptions& options) const;
   SparseMatrix code_on_cpu(Queue& queue, const Rows& signals, const Memory& returned) const;
   template <class Signals>
@@ -53,6 +54,7 @@ class Coder final : public DeviceEncoder {
   std::shared_ptr<ResidentAtoms> atoms_;
   const Dictionary* dictionary_ = nullptr;
   CodingRule rule_;
+  std::shared_ptr<Fallback> fallback_;
   PursuitTables tables_;
 };
 

@@ -55,7 +55,8 @@ Opened open_and_check(size_t number) {
       return known[number] = {nullptr, fmt::format("it does not give this processor's bits for {}", wrong)};
     return known[number] = {&device, ""};
   } catch (const Error& error) {
-    return known[number] = {nullptr, error.what()};
+    // Not remembered, since another program may only have filled the device for a while.
+    return {nullptr, error.what()};
   }
 }
 
@@ -83,7 +84,10 @@ std::string choose_device(std::string_view given) {
 const Device* open_device(std::string_view given) {
   const std::string name = choose_device(given);
   if (name == "cpu") return nullptr;
-  if (name == "gpu") return open_first_gpu();
+  if (name == "gpu") {
+    static const Device* const kFirstGpu = open_first_gpu();
+    return kFirstGpu;
+  }
   const size_t number = number_of(name).value();
   if (number >= find_devices().size()) refuse("there is no device {}. `nomp devices` lists what there is.", name);
   const auto [device, obstacle] = open_and_check(number);
