@@ -12,7 +12,7 @@ namespace {
 
 const char* plural(size_t count) { return count == 1 ? "" : "s"; }
 
-struct Tally {
+struct CostLine {
   std::string label{};
   size_t stages = 0;
   size_t cached = 0;
@@ -29,19 +29,19 @@ std::string place_of(DeviceUse use, const std::string& device) {
 }
 
 /// By label, in the order of the graph; then the total.
-std::vector<Tally> tally(const Run& run, const std::vector<Goal>& goals, const Context& context) {
+std::vector<CostLine> cost_lines(const Run& run, const std::vector<Goal>& goals, const Context& context) {
   const Graph& graph = run.graph();
-  std::vector<Tally> lines;
-  Tally total;
-  const auto add = [&](size_t node, const std::function<void(Tally&)>& change) {
+  std::vector<CostLine> lines;
+  CostLine total;
+  const auto add = [&](size_t node, const std::function<void(CostLine&)>& change) {
     const std::string label = graph[node].plain_label();
-    const auto line = std::ranges::find(lines, label, &Tally::label);
-    change(line == lines.end() ? lines.emplace_back(Tally{label}) : *line);
+    const auto line = std::ranges::find(lines, label, &CostLine::label);
+    change(line == lines.end() ? lines.emplace_back(CostLine{label}) : *line);
     change(total);
   };
   const auto is_cached = [&](size_t node) { return run.has_result(node); };
   for (const size_t node : stages_to_run(graph, goals, [](size_t) { return false; })) {
-    add(node, [&](Tally& line) {
+    add(node, [&](CostLine& line) {
       const DeviceUse use = graph[node].stage.device_use;
       line.device_use = line.stages++ == 0 ? use : combined(line.device_use, use);
       line.cached += is_cached(node) ? 1 : 0;
@@ -55,7 +55,7 @@ std::vector<Tally> tally(const Run& run, const std::vector<Goal>& goals, const C
     double weights = 0;
     for (const size_t node : job.nodes) weights += weight(node);
     for (const size_t node : job.nodes) {
-      add(node, [&](Tally& line) {
+      add(node, [&](CostLine& line) {
         ++line.to_run;
         line.seconds += seconds * weight(node) / weights;
         line.memory = std::max(line.memory, job.estimate.memory);
@@ -75,7 +75,7 @@ std::string describe_part(const Run& run, const Run::Part& part, const Context& 
     constexpr std::string_view kLine = "  {:<22}{:>7}{:>8}{:>8}{:>10}{:>10}{:>10}{}\n";
     const auto place = [&](const std::string& name) { return context.has_device() ? "  " + name : ""; };
     text += fmt::format(kLine, "", "stages", "cached", "to run", "time", "memory", "disk", place("runs on"));
-    for (const Tally& line : tally(run, part.goals, context)) {
+    for (const CostLine& line : cost_lines(run, part.goals, context)) {
       text += fmt::format(kLine, line.label, line.stages, line.cached, line.to_run, format_duration(line.seconds),
                           format_size(line.memory), format_size(line.disk),
                           place(place_of(line.device_use, context.device)));
@@ -93,6 +93,17 @@ std::string describe_part(const Run& run, const Run::Part& part, const Context& 
   return text;
 }
 
+std::string describe_cost(const Run& run, const Context& context) {
+  const CostLine total = cost_lines(run, run.goals(), context).back();
+  if (total.to_run == 0) return "";
+  const auto limit = static_cast<double>(context.cache.limit());
+  return fmt::format("Estimated cost of {} stage{}: {} on {} thread{}{}, {} of memory, {} of cache{}.", total.to_run,
+                     plural(total.to_run), format_duration(total.seconds), thread_count(), plural(thread_count()),
+                     context.has_device() ? " without the device" : "", format_size(total.memory),
+                     format_size(total.disk),
+                     total.disk > limit ? fmt::format(" ({} at a time)", format_size(limit)) : "");
+}
+
 }  // namespace
 
 std::string describe_plan(const Run& run, const Context& context) {
@@ -102,15 +113,9 @@ std::string describe_plan(const Run& run, const Context& context) {
   return text + (cost.empty() ? "Nothing is left to compute." : cost) + "\n";
 }
 
-std::string describe_cost(const Run& run, const Context& context) {
-  const Tally total = tally(run, run.goals(), context).back();
-  if (total.to_run == 0) return "";
-  const auto limit = static_cast<double>(context.cache.limit());
-  return fmt::format("Estimated cost of {} stage{}: {} on {} thread{}{}, {} of memory, {} of cache{}.", total.to_run,
-                     plural(total.to_run), format_duration(total.seconds), thread_count(), plural(thread_count()),
-                     context.has_device() ? " without the device" : "", format_size(total.memory),
-                     format_size(total.disk),
-                     total.disk > limit ? fmt::format(" ({} at a time)", format_size(limit)) : "");
+void announce(const Run& run, const Context& context, Progress& progress) {
+  run.require_room();
+  if (const std::string cost = describe_cost(run, context); !cost.empty()) progress.say(cost);
 }
 
 }  // namespace nomp::detail

@@ -9,7 +9,7 @@ namespace nomp::detail {
 /// For each spec its stages, how many of them are cached, and the estimated cost of the rest; then the total.
 std::string describe_plan(const Run& run, const Context& context);
 
-/// The total alone, in one line. Nothing if all is cached.
-std::string describe_cost(const Run& run, const Context& context);
+/// Refuses a run that there is no room for, and otherwise says its estimated cost in one line, unless all is cached.
+void announce(const Run& run, const Context& context, Progress& progress);
 
 }  // namespace nomp::detail

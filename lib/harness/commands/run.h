@@ -57,10 +57,11 @@ class Run {
 
   /// Whether a stage's result is in the cache, or among the ballots in a results folder.
   bool has_result(size_t node) const;
+  /// Refuses a run that lacks one of its data sets.
+  void require_data() const;
   /// Refuses work that the memory, or the cache's limit, cannot hold.
   void require_room() const;
 
-  using Executor = std::function<void(const Graph&, const std::vector<Goal>&, const GoalEvents&)>;
   /// Runs the validation of the cells that have candidates, and gives them the goals of their choices. Returns the
   /// goals that are settled, which those that fail or that the executor passes over are not.
   std::vector<size_t> choose(const Executor& executor, const decltype(GoalEvents::failed)& failed);
@@ -78,6 +79,7 @@ class Run {
     BallotBox ballots;
   };
 
+  static std::vector<Part> read_parts(const RunOptions& options);
   void plan_cell(size_t part, size_t index, Mistakes& mistakes);
   DataFacts find_data(Cell& cell, const Experiment& experiment, bool selected, bool is_first_trial);
   void plan_goal(size_t goal);

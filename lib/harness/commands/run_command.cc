@@ -62,11 +62,6 @@ bool fetch_missing(const Run& run, const Resources& resources, Progress& progres
   return fetched;
 }
 
-void announce(const Run& run, const Context& context, Progress& progress) {
-  run.require_room();
-  if (const std::string cost = describe_cost(run, context); !cost.empty()) progress.say(cost);
-}
-
 Results read_results(const Run::Part& part) {
   Results results = load_results(part.folder);
   tidy_results(results);
@@ -78,7 +73,7 @@ void write_results(const Results& results, Progress& progress) {
   progress.say(fmt::format("Tables and records are in {}.", results.folder.string()));
 }
 
-Run::Executor choose_executor(const RunArguments& arguments, const Context& context, size_t threads,
+Executor choose_executor(const RunArguments& arguments, const Context& context, size_t threads,
                               Progress& progress) {
   if (arguments.slurm) {
     const SlurmOptions options{fs::read_symlink("/proc/self/exe"), threads,
@@ -171,7 +166,7 @@ Exit run(const RunArguments& arguments, const Resources& resources, size_t threa
   }
   if (arguments.fetch && fetch_missing(*run, resources, progress))
     run = std::make_unique<Run>(options_of(arguments), context);
-  if (!run->missing().empty() && !arguments.skip_missing) refuse("{}", run->missing().front().message);
+  if (!arguments.skip_missing) run->require_data();
   if (!arguments.cached_only) announce(*run, context, progress);
 
   const std::vector<Failure> failures = run->execute(choose_executor(arguments, context, threads, progress), progress);
@@ -193,13 +188,10 @@ RunResults run_here(const RunOptions& options, const Resources& resources, bool 
   auto run = std::make_unique<Run>(options, context);
   require_no_foreign_files(run->parts().front().folder);
   if (fetch && fetch_missing(*run, resources, progress)) run = std::make_unique<Run>(options, context);
-  if (!run->missing().empty()) refuse("{}", run->missing().front().message);
+  run->require_data();
   announce(*run, context, progress);
 
-  const std::vector<Failure> failures =
-      run->execute([&](const Graph& graph, const std::vector<Goal>& goals,
-                       const GoalEvents& events) { run_locally(graph, goals, context, events, progress); },
-                   progress);
+  const std::vector<Failure> failures = run->execute(local_executor(context, progress), progress);
   Results results = read_results(run->parts().front());
   write_results(results, progress);
   if (!failures.empty()) failures.front().rethrow();

@@ -3,7 +3,7 @@
 #include "harness/commands/shipped_specs.h"
 #include "harness/io/escape.h"
 #include "harness/io/readable_name.h"
-#include "harness/kinds/classification.h"
+#include "harness/pipeline/protocol.h"
 #include "nomp/base/check.h"
 
 namespace nomp::commands {
@@ -13,10 +13,10 @@ using namespace detail;
 namespace {
 
 std::string list_split(const CellPlan::Trial& trial, size_t split) {
-  const auto* cell = dynamic_cast<const Classification*>(&*trial.experiment);
-  if (cell == nullptr) refuse("kind is \"{}\", but only \"classification\" splits images", trial.experiment->name());
+  const Experiment& cell = *trial.experiment;
+  if (cell.scoring() == nullptr) refuse("kind is \"{}\", but only \"classification\" splits images", cell.name());
   const Dataset& data = *trial.data.dataset;
-  const Protocol& protocol = cell->protocol;
+  const Protocol& protocol = *cell.scoring();
   std::string lines;
   for (size_t fold = 0; fold < protocol.count_scored_folds(trial.data.outline); ++fold) {
     for (size_t draw = 0; draw < protocol.repeats; ++draw) {
@@ -27,7 +27,7 @@ std::string list_split(const CellPlan::Trial& trial, size_t split) {
                                csv_field(data.class_names[label]), split + 1, fold + 1, draw + 1, role);
         }
       };
-      const auto [learned, scored] = protocol.divide(data, cell->seed, fold, draw);
+      const auto [learned, scored] = protocol.divide(data, cell.seed, fold, draw);
       list(learned, "train", "train");
       if (protocol.uses_validation(trial.data.outline))
         list(first_numbers(data.validation.size()), "validation", "validation");
@@ -48,7 +48,7 @@ Exit splits(const CellArguments& arguments, const Resources& resources) {
                  .rows = arguments.rows,
                  .columns = arguments.columns},
                 {cache, data, memory_limit(resources)});
-  if (!run.missing().empty()) refuse("{}", run.missing().front().message);
+  run.require_data();
   if (run.goals().empty()) refuse("{}: only quoted cells are selected, and those are never run", arguments.spec);
   const Run::Part& part = run.parts().front();
   std::string first;

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "harness/commands/dry_run.h"
-#include "harness/data/published/catalogue.h"
 #include "harness/engine/scheduler.h"
 #include "harness/io/escape.h"
-#include "harness/kinds/classification.h"
+#include "harness/pipeline/classifier_stage.h"
+#include "harness/pipeline/model_plan.h"
 #include "harness/spec/candidates.h"
 #include "nomp/base/check.h"
 #include "nomp/base/text.h"
@@ -38,24 +38,14 @@ Cell only_cell(const Run& run) {
   if (part.selected.empty()) refuse("{}: only quoted cells are selected, and those are never run", spec);
   if (part.selected.size() > 1) refuse_several(part);
   const Cell& cell = part.table.study.cells[part.selected.front()];
-  const Chosen<Experiment> experiment = resolve(cell.settings).experiment;
-  const auto* classifying = dynamic_cast<const Classification*>(&*experiment);
-  if (classifying == nullptr)
-    refuse("{}: kind is \"{}\", but only \"classification\" trains a classifier", spec, experiment->name());
-  if (classifying->ready_made.is_given())
-    refuse("{}: {} has ready-made features, which no model could compute for new pictures", spec, name_of(cell));
-  if (classifying->protocol.folds) {
-    refuse(
-        "{}: {} is cross-validated, so no one classifier has its accuracy. Train from a cell without protocol.folds: "
-        "it learns from all training images, and is scored on the test images.",
-        spec, name_of(cell));
-  }
-  if (!run.missing().empty()) refuse("{}", run.missing().front().message);
+  if (const std::string why = resolve(cell.settings).experiment->why_no_model(name_of(cell)); !why.empty())
+    refuse("{}: {}", spec, why);
+  run.require_data();
   return cell;
 }
 
-std::string describe_draw(const Classification& cell, const Settings& choice) {
-  const Protocol& protocol = cell.protocol;
+std::string describe_draw(const Experiment& cell, const Settings& choice) {
+  const Protocol& protocol = *cell.scoring();
   std::vector<std::string> parts;
   if (!choice.empty()) parts.push_back("the choice " + describe_candidate(choice));
   if (protocol.repeats > 1) parts.push_back(fmt::format("the first of {} draws of labels", protocol.repeats));
@@ -64,75 +54,37 @@ std::string describe_draw(const Classification& cell, const Settings& choice) {
   return join(parts, " in ");
 }
 
-Intake intake_of(const Classification& cell, const DataFacts& facts) {
-  const DataOptions& data = *cell.data;
-  return {.framed = data.is_own() ? facts.outline.shape : find_in_catalogue(data.name).outline.shape,
-          .framing = data.framing,
-          .side = data.is_own() ? 0 : data.size.value_or(0),
-          .averages_mirror = cell.recipe.mirror == Mirror::kAveraged,
-          .range = facts.range};
-}
-
-/// Where the parts of one stack of the vote lie in the cache.
-struct StackSources {
-  StackInput input;
-  std::vector<Key> layers;
-  Key classifier;
-  Stage weights;
-};
-
-class Trainer {
- public:
-  Trainer(Cell cell, const Context& context) : cell_(std::move(cell)), context_(context) {}
-
-  Goal plan(Graph& graph, const Experiment& experiment, const DataFacts& data) {
-    experiment_ = dynamic_cast<const Classification&>(experiment);
-    data_ = data;
-    sources_.clear();
-    versions_ = predicting_versions_ = {};
-    const size_t depth = experiment_.recipe.depth();
-    Goal goal;
-    for (size_t member = 0; member < experiment_.recipe.vote; ++member) {
-      const StackPlan stack = experiment_.plan_stack(graph, data, member);
-      const Key classifier = experiment_.plan_classifiers(stack).front();
-      const Key weights = add_weights_stage(stack, classifier);
-      sources_.push_back(
-          {stack.input("train", depth), stack.keys(depth), classifier, graph[graph.index_of(weights)].stage});
-      goal.insert(goal.end(), {weights, classifier});
-      std::ranges::copy(stack.keys(depth), std::back_inserter(goal));
-    }
-    for (const size_t node : stages_to_run(graph, goal, [](size_t) { return false; })) {
-      versions_.merge(graph[node].stage.versions);
-      if (graph[node].stage.kind == "features") predicting_versions_.merge(graph[node].stage.versions);
-    }
-    return goal;
+Trained assemble(const ModelPlan& plan, const Cell& cell, const Run& run, const Context& context) {
+  const auto& [experiment, data] = run.plan_of(0).first();
+  const Settings& choice = run.plan_of(0).first_choice();
+  TrainedModel model{.class_names = data.class_names, .intake = plan.intake};
+  Settings versions;
+  for (const size_t index : all_stages(run.graph(), plan.goal)) {
+    const Node& node = run.graph()[index];
+    versions.merge(node.stage.versions);
+    if (product_of(node.key) == Product::kImageRows) model.versions.merge(node.stage.versions);
   }
-
-  Trained collect(const fs::path& spec, const Settings& choice) const {
-    const Settings& settings = cell_.settings;
-    TrainedModel model{
-        .versions = predicting_versions_, .class_names = data_.class_names, .intake = intake_of(experiment_, data_)};
     std::vector<Matrix> scores;
     std::vector<uint32_t> labels;
     std::vector<double> chosen_c;
     Settings environment;
     std::map<Key, Receipt> receipts;
-    for (const StackSources& sources : sources_) {
-      Work work({&sources.weights, 1}, context_, [](double) {});
-      Predictions run = Predictions::from_payload(work.input(sources.classifier).payload);
+    for (const ModelPlan::StackSources& sources : plan.stacks) {
+      Work work({&sources.weights, 1}, context, [](double) {});
+      Predictions predictions = Predictions::from_payload(work.input(sources.classifier).payload);
       const Entry weights = work.input(sources.weights.key());
-      model.stacks.push_back(to_trained(sources.input.load(work, sources.layers), experiment_.recipe, run.pooling));
+      model.stacks.push_back(to_trained(sources.input.load(work, sources.layers), plan.recipe, predictions.pooling));
       model.stacks.back().classifier = to_classifier(weights.payload);
-      scores.push_back(std::move(run.scores));
-      labels = std::move(run.labels);
-      chosen_c.push_back(run.c);
+      scores.push_back(std::move(predictions.scores));
+      labels = std::move(predictions.labels);
+      chosen_c.push_back(predictions.c);
       environment = weights.provenance.environment;
       receipts.insert(weights.provenance.receipts.begin(), weights.provenance.receipts.end());
     }
     const double accuracy = percent_right(vote(scores), labels);
 
     Settings summary;
-    summary.set("spec", printable(spec.filename().string())).set("row", cell_.row).set("column", cell_.column);
+    summary.set("spec", printable(run.parts().front().table.spec.path.filename().string())).set("row", cell.row).set("column", cell.column);
     summary.set("accuracy", accuracy).set("images_scored", labels.size()).set("chosen_c", chosen_c);
     if (!choice.empty()) summary.set("chosen", describe_candidate(choice));
     const size_t unconverged = count_unconverged(receipts);
@@ -141,41 +93,29 @@ class Trainer {
     environment.erase("threads");
     environment.erase("device");
     model.provenance = fmt::format(
-        "\n{}\n[settings]\n{}\n[versions]\n{}\n[data]\n{}\n[environment]\n{}", summary.to_toml(), settings.to_toml(),
-        versions_.to_toml(), Settings().merge(data_.fingerprints, "fingerprint.").to_toml(), environment.to_toml());
-    return {std::move(model), accuracy, labels.size(), describe_draw(experiment_, choice), unconverged};
+        "\n{}\n[settings]\n{}\n[versions]\n{}\n[data]\n{}\n[environment]\n{}", summary.to_toml(), cell.settings.to_toml(),
+        versions.to_toml(), Settings().merge(data.fingerprints, "fingerprint.").to_toml(), environment.to_toml());
+    return {std::move(model), accuracy, labels.size(), describe_draw(*experiment, choice), unconverged};
   }
-
- private:
-  Classification experiment_;
-  Cell cell_;
-  Context context_;
-  DataFacts data_;
-  std::vector<StackSources> sources_;
-  Settings versions_;
-  Settings predicting_versions_;
-};
 
 }  // namespace
 
 Trained train_model(RunOptions options, const Context& context, Progress& progress) {
-  Trainer trainer(only_cell(Run(options, context)), context);
-  options.plan = [&](Graph& graph, const Experiment& cell, const DataFacts& data) {
-    return trainer.plan(graph, cell, data);
+  const Cell cell = only_cell(Run(options, context));
+  ModelPlan plan;
+  options.plan = [&](Graph& graph, const Experiment& experiment, const DataFacts& data) {
+    plan = experiment.plan_model(graph, data);
+    return plan.goal;
   };
   Run run(options, context);
-  run.require_room();
-  if (const std::string cost = describe_cost(run, context); !cost.empty()) progress.say(cost);
+  announce(run, context, progress);
 
   std::optional<Trained> trained;
   Failure failure;
   const auto failed = [&](size_t, const Failure& cause) { failure = cause; };
-  const auto execute = [&](const Graph& graph, const std::vector<Goal>& goals, const GoalEvents& events) {
-    run_locally(graph, goals, context, events, progress);
-  };
+  const Executor execute = local_executor(context, progress);
   if (!run.choose(execute, failed).empty())
-    execute(run.graph(), run.goals(),
-            {[&](size_t) { trained = trainer.collect(options.specs.front(), run.plan_of(0).first_choice()); }, failed});
+    execute(run.graph(), run.goals(), {[&](size_t) { trained = assemble(plan, cell, run, context); }, failed});
   if (!trained) failure.rethrow();
   return std::move(*trained);
 }

@@ -37,6 +37,10 @@ std::vector<size_t> stages_to_run(const Graph& graph, const std::vector<Goal>& g
   return stages_to_run(graph, all, is_done);
 }
 
+std::vector<size_t> all_stages(const Graph& graph, const Goal& goal) {
+  return stages_to_run(graph, goal, [](size_t) { return false; });
+}
+
 std::vector<Key> keys_in_use(const Graph& graph, const std::vector<size_t>& pending) {
   std::set<size_t> nodes(pending.begin(), pending.end());
   for (const size_t node : pending) nodes.insert(graph[node].inputs.begin(), graph[node].inputs.end());

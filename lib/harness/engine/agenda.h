@@ -27,10 +27,16 @@ struct GoalEvents {
   std::function<void(size_t goal, const Failure&)> failed;
 };
 
+/// Runs the stages that the goals need, here or on a cluster.
+using Executor = std::function<void(const Graph&, const std::vector<Goal>&, const GoalEvents&)>;
+
 /// The stages, ascending, that must run for a goal: those not done, as far back as the done ones.
 std::vector<size_t> stages_to_run(const Graph& graph, const Goal& goal, const std::function<bool(size_t)>& is_done);
 std::vector<size_t> stages_to_run(const Graph& graph, const std::vector<Goal>& goals,
                                   const std::function<bool(size_t)>& is_done);
+
+/// Returns every stage that the goal rests on, done or not, in ascending order.
+std::vector<size_t> all_stages(const Graph& graph, const Goal& goal);
 
 /// The keys that must stay in the cache while `pending` runs.
 std::vector<Key> keys_in_use(const Graph& graph, const std::vector<size_t>& pending);

@@ -146,7 +146,7 @@ std::vector<Cache::Item> Cache::list() const {
   for (const bool is_partial : {false, true}) {
     for (const fs::path& path : list_folder(folder_ / (is_partial ? "partial" : "entries"))) {
       if (!is_key(path.filename())) continue;
-      Item item{path.filename(), path, is_partial, size_of(path), last_used(path)};
+      Item item{path.filename(), path, is_partial, product_of(path.filename().string()), size_of(path), last_used(path)};
       for (const fs::path& checkpoint : is_partial ? list_folder(path) : std::vector<fs::path>())
         item.bytes += size_of(checkpoint);
       items.push_back(item);
@@ -168,7 +168,7 @@ std::set<Key> Cache::leased() const {
   return keys;
 }
 
-Cache::Pruned Cache::prune(uint64_t bytes, bool only_features) const {
+Cache::Pruned Cache::prune(uint64_t bytes, bool only_image_rows) const {
   remove_unfinished(folder_ / "entries");
   std::vector<Item> items = list();
   Pruned pruned;
@@ -177,11 +177,11 @@ Cache::Pruned Cache::prune(uint64_t bytes, bool only_features) const {
 
   const std::set<Key> needed = leased();
   std::ranges::sort(items, {}, [](const Item& item) {
-    return std::tuple(kind_of(item.key) != "features", item.bytes < (uint64_t{1} << 20), item.last_used);
+    return std::tuple(item.product != Product::kImageRows, item.bytes < (uint64_t{1} << 20), item.last_used);
   });
   for (const Item& item : items) {
     if (pruned.kept <= bytes) break;
-    if (needed.contains(item.key) || (only_features && kind_of(item.key) != "features")) continue;
+    if (needed.contains(item.key) || (only_image_rows && item.product != Product::kImageRows)) continue;
     discard(item.path);
     if (std::error_code gone; fs::exists(item.path, gone)) continue;
     pruned.kept -= item.bytes;
@@ -193,13 +193,13 @@ Cache::Pruned Cache::prune(uint64_t bytes, bool only_features) const {
 uint64_t Cache::make_room(uint64_t bytes) const {
   // Listing it for each of thousands of tiny results would take longer than computing them.
   constexpr double kTrustPerListing = 20;
-  const std::lock_guard lock(tally_->mutex);
-  if (const double start = now(); start > tally_->trusted_until || tally_->bytes + bytes > limit_) {
-    tally_->bytes = prune(limit_ - std::min(limit_, bytes)).kept;
-    tally_->trusted_until = start + (kTrustPerListing * (now() - start));
+  const std::lock_guard lock(size_->mutex);
+  if (const double start = now(); start > size_->trusted_until || size_->bytes + bytes > limit_) {
+    size_->bytes = prune(limit_ - std::min(limit_, bytes)).kept;
+    size_->trusted_until = start + (kTrustPerListing * (now() - start));
   }
-  tally_->bytes += bytes;
-  return tally_->bytes - std::min(tally_->bytes, limit_);
+  size_->bytes += bytes;
+  return size_->bytes - std::min(size_->bytes, limit_);
 }
 
 Lease::Lease(const Cache& cache) : path_(cache.folder() / "leases" / unique_name().append(kKeys)) {}

@@ -74,6 +74,7 @@ class Cache {
     Key key;
     fs::path path;
     bool is_partial;
+    Product product;
     uint64_t bytes;
     fs::file_time_type last_used;
   };
@@ -87,13 +88,13 @@ class Cache {
   };
   /// Removes what killed runs left, and then what no run needs until at most `bytes` remain: features before the
   /// small results that they went into, and the least recently used first.
-  Pruned prune(uint64_t bytes, bool only_features = false) const;
+  Pruned prune(uint64_t bytes, bool only_image_rows = false) const;
   /// Prunes so that `bytes` more fit the limit. Returns by how much they do not, because all else is needed.
   uint64_t make_room(uint64_t bytes) const;
 
  private:
   /// What it held when it was last listed, with what this process has stored since.
-  struct Tally {
+  struct SizeEstimate {
     std::mutex mutex;
     uint64_t bytes = 0;
     double trusted_until = 0;
@@ -101,7 +102,7 @@ class Cache {
 
   fs::path folder_;
   uint64_t limit_;
-  std::shared_ptr<Tally> tally_ = std::make_shared<Tally>();
+  std::shared_ptr<SizeEstimate> size_ = std::make_shared<SizeEstimate>();
 };
 
 /// Keeps entries from being evicted for as long as this process lives.

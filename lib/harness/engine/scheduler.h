@@ -13,4 +13,11 @@ namespace nomp::detail {
 void run_locally(const Graph& graph, const std::vector<Goal>& goals, const Context& context, const GoalEvents& events,
                  Progress& progress);
 
+/// Returns an executor that calls run_locally. The arguments must outlive it.
+inline Executor local_executor(const Context& context, Progress& progress) {
+  return [&](const Graph& graph, const std::vector<Goal>& goals, const GoalEvents& events) {
+    run_locally(graph, goals, context, events, progress);
+  };
+}
+
 }  // namespace nomp::detail

@@ -15,6 +15,17 @@ using Key = std::string;
 
 std::string_view kind_of(std::string_view key);
 
+/// What a kind of stage yields, as far as the harness treats its results differently.
+enum class Product : uint8_t {
+  kOther,
+  kImageRows,  ///< a row for each image: the bulk of the cache, and what a model computes again for new images
+  kBallot,     ///< one stack's part in a vote, of which the results folder keeps a copy
+  kPicture,    ///< a picture of atoms, on which no value depends
+};
+
+/// Asks the task of the key's kind. A kind that this build does not have yields kOther.
+Product product_of(std::string_view key);
+
 /// How much of a stage's work runs on a device, if the run has one. The CPU does the rest.
 enum class DeviceUse : uint8_t { kNone, kPart, kAll };
 

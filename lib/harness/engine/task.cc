@@ -10,6 +10,12 @@ std::vector<std::string> Task::run_together(Work& work) const {
   return payloads;
 }
 
+Product product_of(std::string_view key) {
+  const std::string_view kind = kind_of(key);
+  if (!has_method(Task::kFamily, kind)) return Product::kOther;
+  return Chosen<Task>(find_method(Task::kFamily, "the stage", kind).make())->product();
+}
+
 Stage to_stage(Task& task, std::vector<Key> inputs, Settings source) {
   Fields visit = Fields::writing();
   visit.uses(task.registration());

@@ -14,6 +14,7 @@ class Task : public Method {
   /// Returns the payload.
   virtual std::string run(Work& work) const = 0;
 
+  virtual Product product() const { return Product::kOther; }
   virtual DeviceUse device_use() const { return DeviceUse::kNone; }
 
   /// One payload for each of the job's stages. Only stages that share a pass are ever more than one.

@@ -63,11 +63,11 @@ void Work::add_unconverged(size_t count, size_t stage) {
   unconverged_.at(stage) += count;
 }
 
-std::string Work::remember(const std::string& name, const std::function<std::string()>& compute) const {
-  if (const auto saved = recall(name)) return std::string(saved->body);
+std::string Work::checkpointed(const std::string& name, const std::function<std::string()>& compute) const {
+  if (const auto saved = open_checkpoint(name)) return std::string(saved->body);
   const double start = now();
   std::string bytes = compute();
-  if (is_worth_saving(now() - start, bytes.size())) save(name, bytes);
+  if (is_worth_saving(now() - start, bytes.size())) store_checkpoint(name, bytes);
   return bytes;
 }
 

@@ -63,11 +63,11 @@ class Work {
   size_t unconverged(size_t stage) const { return unconverged_.at(stage); }
 
   /// What `compute` returns, or returned before the run was stopped.
-  std::string remember(const std::string& name, const std::function<std::string()>& compute) const;
+  std::string checkpointed(const std::string& name, const std::function<std::string()>& compute) const;
   /// Whether so many bytes, which took so long to compute, are worth a checkpoint.
   static bool is_worth_saving(double seconds, size_t bytes);
-  std::optional<SealedFile> recall(const std::string& name) const { return context_.cache.open_checkpoint(key_, name); }
-  void save(const std::string& name, std::string_view bytes) const {
+  std::optional<SealedFile> open_checkpoint(const std::string& name) const { return context_.cache.open_checkpoint(key_, name); }
+  void store_checkpoint(const std::string& name, std::string_view bytes) const {
     context_.cache.store_checkpoint(key_, name, bytes);
   }
 

@@ -1,40 +1,33 @@
 #include "harness/kinds/cell_plan.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "harness/kinds/classification.h"
+#include "harness/pipeline/protocol.h"
 #include "harness/spec/candidates.h"
 #include "harness/spec/schema.h"
-#include "nomp/base/check.h"
 
 namespace nomp::detail {
 namespace {
 
 std::string candidate_prefix(size_t candidate) { return fmt::format("candidate.{:02}.", candidate); }
 
-bool ends_with_atoms(const Goal& goal) { return kind_of(goal.back()) == "atoms"; }
+bool ends_with_atoms(const Goal& goal) { return product_of(goal.back()) == Product::kPicture; }
 
-/// Only a classification draws both what is learned and how its images are split. Own data's `split_seed` is resolved.
+/// Returns the replicate for one of the cell's `seeds`. Own data's `split_seed` is resolved, so the split stays.
 Chosen<Experiment> for_seed(const Resolved& cell, size_t index) {
   Chosen<Experiment> experiment = cell.experiment;
-  if (experiment->seeds.empty()) return experiment;
-  auto* classifying = dynamic_cast<Classification*>(&*experiment);
-  if (classifying == nullptr) return resolve(Settings(cell.settings).set("seed", experiment->seeds[index])).experiment;
-  classifying->learning_seed = experiment->seeds[index];
-  return experiment;
+  if (experiment->seeds.empty() || experiment->set_learning_seed(experiment->seeds[index])) return experiment;
+  return resolve(Settings(cell.settings).set("seed", experiment->seeds[index])).experiment;
 }
 
-Classification for_choosing(const CellPlan::Trial& trial) {
-  Classification inner = dynamic_cast<const Classification&>(*trial.experiment);
-  inner.protocol = inner.protocol.for_choosing(trial.data, inner.seed);
+Chosen<Experiment> for_choosing(const CellPlan::Trial& trial) {
+  Chosen<Experiment> inner = trial.experiment;
+  inner->score_validation(trial.data);
   return inner;
-}
-
-void require_choosable(const Experiment& experiment) {
-  require(dynamic_cast<const Classification*>(&experiment) != nullptr, "kind", to_literal(experiment.name()),
-          "only \"classification\" can choose");
 }
 
 }  // namespace
@@ -69,9 +62,7 @@ std::vector<const CellPlan::Trial*> CellPlan::splits() const {
 void CellPlan::require_feasible() const {
   for (const Trial& one : trials_) {
     one.experiment->require_feasible(one.data);
-    if (candidates_.size() == 1) continue;
-    require_choosable(*one.experiment);
-    for_choosing(one);
+    if (candidates_.size() > 1) for_choosing(one);
   }
 }
 
@@ -79,7 +70,7 @@ Goal CellPlan::plan_validation(Graph& graph) const {
   Goal all;
   if (candidates_.size() == 1) return all;
   for (const Trial& one : trials_) {
-    const Goal goal = for_choosing(one).plan(graph, one.data);
+    const Goal goal = for_choosing(one)->plan(graph, one.data);
     all.insert(all.end(), goal.begin(), goal.end() - (ends_with_atoms(goal) ? 1 : 0));
   }
   return all;
@@ -88,11 +79,12 @@ Goal CellPlan::plan_validation(Graph& graph) const {
 void CellPlan::choose(std::span<const Entry> validation) {
   scores_.clear();
   for (size_t i = 0; i < trials_.size(); ++i) {
-    const Classification inner = for_choosing(trials_[i]);
-    const size_t folds = inner.protocol.scored_inner_folds;
-    const size_t runs = inner.protocol.count_scored_folds(trials_[i].data.outline) * inner.protocol.repeats;
-    const size_t count = inner.recipe.vote * runs * folds;
-    const std::vector<double> values = inner.read(validation.first(count), trials_[i].data).details.numbers("values");
+    const Chosen<Experiment> inner = for_choosing(trials_[i]);
+    const Protocol& protocol = *inner->scoring();
+    const size_t folds = protocol.scored_inner_folds;
+    const size_t runs = protocol.count_scored_folds(trials_[i].data.outline) * protocol.repeats;
+    const size_t count = inner->vote_size() * runs * folds;
+    const std::vector<double> values = inner->read(validation.first(count), trials_[i].data).details.numbers("values");
     validation = validation.subspan(count);
     scores_.resize(splits_ * runs * candidates_.size());
     for (size_t at = 0; at < values.size(); ++at) {
@@ -138,17 +130,7 @@ CellOutcome CellPlan::combine(std::span<const Entry> entries) const {
   std::vector<double> values(replicates());
   for (size_t i = 0; i < replicates(); ++i)
     values[i] = trial(0, i).experiment->read(entries.subspan(i * each, each), trial(0, i).data).value.value;
-  CellOutcome outcome{mean_of(values), {}};
-  if (const auto* classifying = dynamic_cast<const Classification*>(&*first().experiment)) {
-    // As further runs of each member of the vote, they give one confusion matrix.
-    const size_t runs = each / classifying->recipe.vote;
-    std::vector<Entry> by_member;
-    for (size_t member = 0; member < each; member += runs) {
-      for (size_t i = 0; i < replicates(); ++i)
-        std::ranges::copy(entries.subspan((i * each) + member, runs), std::back_inserter(by_member));
-    }
-    outcome.details = classifying->read(by_member, first().data).details;
-  }
+  CellOutcome outcome{mean_of(values), first().experiment->pool_details(entries, replicates(), first().data)};
   outcome.details.set("values", values);
   outcome.details.set("deviation", outcome.value.spread.value_or(0) * std::sqrt(static_cast<double>(replicates())));
   return outcome;

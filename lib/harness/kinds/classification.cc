@@ -2,10 +2,12 @@
 
 #include <cmath>
 
+#include "harness/data/published/catalogue.h"
 #include "harness/io/escape.h"
 #include "harness/kinds/confusion.h"
 #include "harness/kinds/roc_auc.h"
 #include "harness/pipeline/ballot_stage.h"
+#include "harness/pipeline/model_plan.h"
 #include "harness/spec/schema.h"
 #include "nomp/base/check.h"
 #include "nomp/base/text.h"
@@ -131,6 +133,45 @@ CellOutcome Classification::read(std::span<const Entry> entries, const DataFacts
   if (first.pooling != Pooling::kBest) details.set("chosen_pooling", join(chosen_pooling));
   if (!first.trials.empty()) details.set("first_validation", first.trials);
   return outcome;
+}
+
+Settings Classification::pool_details(std::span<const Entry> entries, size_t replicates, const DataFacts& facts) const {
+  // Read as further runs of each member of the vote, the replicates give one confusion matrix.
+  const size_t each = entries.size() / replicates;
+  const size_t runs = each / recipe.vote;
+  std::vector<Entry> by_member;
+  for (size_t member = 0; member < each; member += runs) {
+    for (size_t i = 0; i < replicates; ++i)
+      std::ranges::copy(entries.subspan((i * each) + member, runs), std::back_inserter(by_member));
+  }
+  return read(by_member, facts).details;
+}
+
+std::string Classification::why_no_model(const std::string& cell) const {
+  if (ready_made.is_given()) return cell + " has ready-made features, which no model could compute for new pictures";
+  if (!protocol.folds) return "";
+  return cell +
+         " is cross-validated, so no one classifier has its accuracy. Train from a cell without protocol.folds: it "
+         "learns from all training images, and is scored on the test images.";
+}
+
+ModelPlan Classification::plan_model(Graph& graph, const DataFacts& facts) const {
+  ModelPlan plan{.recipe = recipe};
+  plan.intake = {.framed = data->is_own() ? facts.outline.shape : find_in_catalogue(data->name).outline.shape,
+                 .framing = data->framing,
+                 .side = data->is_own() ? 0 : data->size.value_or(0),
+                 .averages_mirror = recipe.mirror == Mirror::kAveraged,
+                 .range = facts.range};
+  for (size_t member = 0; member < recipe.vote; ++member) {
+    const StackPlan stack = plan_stack(graph, facts, member);
+    const std::vector<Key> layers = stack.keys(recipe.depth());
+    const Key classifier = plan_classifiers(stack).front();
+    const Key weights = add_weights_stage(stack, classifier);
+    plan.stacks.push_back({stack.input("train", recipe.depth()), layers, classifier, graph[graph.index_of(weights)].stage});
+    plan.goal.insert(plan.goal.end(), {weights, classifier});
+    plan.goal.insert(plan.goal.end(), layers.begin(), layers.end());
+  }
+  return plan;
 }
 
 }  // namespace nomp::detail

@@ -17,9 +17,18 @@ class Classification final : public Experiment {
   /// The goal has the classifiers of each member of the vote in turn.
   Goal plan(Graph& graph, const DataFacts& facts) const override;
   CellOutcome read(std::span<const Entry> entries, const DataFacts& facts) const override;
+  Settings pool_details(std::span<const Entry> entries, size_t replicates, const DataFacts& facts) const override;
+  bool set_learning_seed(uint64_t value) override {
+    learning_seed = value;
+    return true;
+  }
 
-  StackPlan plan_stack(Graph& graph, const DataFacts& facts, size_t member) const;
-  std::vector<Key> plan_classifiers(const StackPlan& stack) const;
+  const Protocol* scoring() const override { return &protocol; }
+  size_t vote_size() const override { return recipe.vote; }
+  void score_validation(const DataFacts& facts) override { protocol = protocol.for_choosing(facts, seed); }
+
+  std::string why_no_model(const std::string& cell) const override;
+  ModelPlan plan_model(Graph& graph, const DataFacts& facts) const override;
 
   ReadyMade ready_made;
   /// With ready-made features, only its classifier counts.
@@ -30,6 +39,8 @@ class Classification final : public Experiment {
 
  private:
   bool draws_at_random() const override { return !ready_made.is_given(); }
+  StackPlan plan_stack(Graph& graph, const DataFacts& facts, size_t member) const;
+  std::vector<Key> plan_classifiers(const StackPlan& stack) const;
 };
 
 }  // namespace nomp::detail

@@ -108,7 +108,7 @@ std::string NoiseTask::run(Work& work) const {
     work.report(static_cast<double>(copy + 1) / static_cast<double>(copies));
   };
   for (size_t first = 0; first < copies; first += kCopiesPerCheckpoint) {
-    const std::string sums = work.remember(fmt::format("copies-{}", first), [&] {
+    const std::string sums = work.checkpointed(fmt::format("copies-{}", first), [&] {
       const size_t before = coder.unconverged();
       for (size_t copy = first; copy < std::min(copies, first + kCopiesPerCheckpoint); ++copy) add_copy(copy);
       return ByteWriter().put(distances).put(uint64_t{coder.unconverged() - before}).take();

@@ -137,7 +137,7 @@ struct TheoremTask final : Task {
     std::vector<double> aimed(options.trials);
     std::vector<double> at_random(aimed.size());
     parallel_for(aimed.size(), [&](size_t trial) {
-      const std::string both = work.remember(fmt::format("trial-{}", trial), [&] {
+      const std::string both = work.checkpointed(fmt::format("trial-{}", trial), [&] {
         Random random(seed, "theorem", trial);
         const Planted planted = trials.plant(options.sparsity, random);
         std::vector<float> direction(planted.signal.size());

@@ -6,6 +6,7 @@ namespace nomp::detail {
 namespace {
 
 struct BallotTask final : Task {
+  Product product() const override { return Product::kBallot; }
   std::string run(Work& work) const override {
     Predictions predictions = Predictions::from_payload(work.input(work.stage().inputs.front()).payload);
     const std::vector<uint8_t> ballot = to_ballot(predictions.scores);

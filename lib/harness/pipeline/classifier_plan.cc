@@ -27,7 +27,7 @@ Estimate estimate_on_stack(const StackPlan& stack, const ClassifierTask& task, b
 
 }  // namespace
 
-void aim(ClassifierTask& task, const Training& training, const Protocol& protocol, const DataFacts& data) {
+void set_training(ClassifierTask& task, const Training& training, const Protocol& protocol, const DataFacts& data) {
   task.training = training;
   // How many there are decides nothing about one of them.
   task.protocol = protocol;
@@ -85,7 +85,7 @@ std::vector<Key> add_folds(Graph& graph, ClassifierTask& task, const Protocol& p
 
 std::vector<Key> add_classifier_stages(const StackPlan& stack, const Training& training, const Protocol& protocol) {
   ClassifierTask task = kClassifierTask();
-  aim(task, training, protocol, stack.data());
+  set_training(task, training, protocol, stack.data());
 
   std::vector<Key> inputs;
   for (const size_t number : training.seen) {

@@ -6,7 +6,7 @@
 namespace nomp::detail {
 
 /// Tells a task what it learns from, and by which protocol.
-void aim(ClassifierTask& task, const Training& training, const Protocol& protocol, const DataFacts& data);
+void set_training(ClassifierTask& task, const Training& training, const Protocol& protocol, const DataFacts& data);
 
 /// For one fit of rows with so many features, without the memory of the program and its images.
 Estimate estimate_classifier(const ClassifierTask& task, const DataOutline& data, double features, double row_nonzeros,

@@ -27,6 +27,7 @@ struct FeaturesTask final : Task {
     visit("shift", shift);
   }
 
+  Product product() const override { return Product::kImageRows; }
   DeviceUse device_use() const override { return encoder->has_kernel() ? DeviceUse::kAll : DeviceUse::kNone; }
 
   /// Equal for the stages of a pass that differ only in their regions.

@@ -168,7 +168,7 @@ void ReadyMade::require_feasible(const DataFacts& data, const Protocol& protocol
 std::vector<Key> ReadyMade::plan(Graph& graph, const DataOptions& options, const DataFacts& data,
                                  const Training& training, const Protocol& protocol) const {
   ReadyMadeTask task = kReadyMadeTask();
-  aim(task, training, protocol, data);
+  set_training(task, training, protocol, data);
   task.training.classifier.method->shape.has_dense_codes = true;
   task.given = *this;
   if (images.fingerprint.empty() && data.dataset != nullptr) {

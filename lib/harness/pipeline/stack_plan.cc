@@ -49,7 +49,7 @@ double StackPlan::memory(size_t depth) const {
   return bytes;
 }
 
-void StackPlan::aim(SamplingTask& task, size_t layer) const {
+void StackPlan::set_sampling(SamplingTask& task, size_t layer) const {
   task.input = input(learning_split(), layer);
   task.input.wiring.push_back(layers_[layer].input_wiring());
   task.seed = seed_;
@@ -58,7 +58,7 @@ void StackPlan::aim(SamplingTask& task, size_t layer) const {
 
 void StackPlan::add_whitening() {
   WhiteningTask task = kWhiteningTask();
-  aim(task, 0);
+  set_sampling(task, 0);
   task.input.wiring.front().split_input = false;
   if (layers_.front().whiten) task.epsilon = layers_.front().whitening_epsilon;
 
@@ -77,7 +77,7 @@ void StackPlan::add_whitening() {
 }
 
 Node StackPlan::learning_node(DictionaryTask& task, size_t layer) const {
-  aim(task, layer);
+  set_sampling(task, layer);
   task.learner = layers_[layer].learner;
 
   // One sample takes only the positions below that its field covers.

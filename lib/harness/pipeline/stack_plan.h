@@ -39,7 +39,7 @@ class StackPlan {
   Key add_atoms_stage() const;
 
  private:
-  void aim(SamplingTask& task, size_t layer) const;
+  void set_sampling(SamplingTask& task, size_t layer) const;
   void add_whitening();
 
   Graph* graph_;

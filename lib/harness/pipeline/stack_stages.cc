@@ -20,8 +20,8 @@ std::string to_payload(const Learned& learned) {
   ByteWriter writer;
   learned.atoms.write(writer);
   writer.put(learned.objective);
-  if (!learned.gains.empty() || learned.unconverged > 0 || !learned.carried.empty())
-    writer.put(learned.gains).put(uint64_t{learned.unconverged}).put_text(learned.carried);
+  if (!learned.gains.empty() || learned.unconverged > 0 || !learned.resume_state.empty())
+    writer.put(learned.gains).put(uint64_t{learned.unconverged}).put_text(learned.resume_state);
   return writer.take();
 }
 
@@ -31,7 +31,7 @@ Learned to_learned(std::string_view payload) {
   if (reader.rest().empty()) return learned;
   learned.gains = reader.get_vector<float>();
   learned.unconverged = reader.get<uint64_t>();
-  learned.carried = reader.get_text();
+  learned.resume_state = reader.get_text();
   return learned;
 }
 
@@ -92,7 +92,7 @@ Vectors SamplingTask::draw(Work& work) const {
   // Above the first layer, drawing the samples can take longer than learning from them.
   std::vector<SparseMatrix> parts;
   for (size_t first = 0; first < samples; first += kSamplesPerCheckpoint) {
-    const std::string bytes = work.remember(fmt::format("samples-{}", first), [&] {
+    const std::string bytes = work.checkpointed(fmt::format("samples-{}", first), [&] {
       const size_t size = std::min(kSamplesPerCheckpoint, samples - first);
       return ByteWriter().put(draw_samples(stack, images, seed, first, size).sparse()).take();
     });
@@ -127,18 +127,18 @@ std::string DictionaryTask::run(Work& work) const {
   const Vectors signals = draw(work);
 
   LearnerHooks hooks;
-  if (const auto saved = work.recall("rounds")) hooks.resume_from = to_learned(saved->body);
+  if (const auto saved = work.open_checkpoint("rounds")) hooks.resume_from = to_learned(saved->body);
   double saved_at = now();
   hooks.after_round = [&](const Learned& state) {
     const auto rounds = static_cast<double>(std::max(learner->rounds, state.objective.size()));
     work.report(std::lerp(work.stage().drawing_share, 1, static_cast<double>(state.objective.size()) / rounds));
     if (now() - saved_at < kSecondsPerCheckpoint) return;
-    work.save("rounds", to_payload(state));
+    work.store_checkpoint("rounds", to_payload(state));
     saved_at = now();
   };
   Learned learned = learn_layer(learner, signals, seed, input.wiring.size() - 1, hooks);
   work.add_unconverged(learned.unconverged);
-  learned.carried.clear();
+  learned.resume_state.clear();
   return to_payload(learned);
 }
 

@@ -57,6 +57,7 @@ struct AtomsTask final : Task {
   StackInput input;
   size_t channels = 0;
 
+  Product product() const override { return Product::kPicture; }
   void fields(Fields& visit) override;
   std::string run(Work& work) const override;
 };

@@ -30,11 +30,11 @@ struct Listed {
   }
 };
 
-struct Tally {
+struct VerdictCounts {
   std::map<Verdict, size_t> cells{};
   std::map<State, size_t> claims{};
 
-  Tally& add(const Results& results) {
+  VerdictCounts& add(const Results& results) {
     for (size_t cell = 0; cell < results.cells.size(); ++cell) ++cells[verdict_of(results, cell)];
     for (const Claim& claim : results.study.claims) ++claims[judge(results, claim).state];
     return *this;
@@ -49,7 +49,7 @@ std::string counts(const std::vector<std::pair<size_t, std::string_view>>& all) 
   return join(parts);
 }
 
-std::string describe_cells(Tally tally) {
+std::string describe_cells(VerdictCounts tally) {
   return counts({{tally.cells[Verdict::kMatches], "matching"},
                  {tally.cells[Verdict::kAbove], "above"},
                  {tally.cells[Verdict::kBelow], "below"},
@@ -57,13 +57,13 @@ std::string describe_cells(Tally tally) {
                  {tally.cells[Verdict::kNotRun], "not run"}});
 }
 
-std::string describe_claims(Tally tally) {
+std::string describe_claims(VerdictCounts tally) {
   return counts({{tally.claims[State::kHolds], "held"},
                  {tally.claims[State::kFails], "failed"},
                  {tally.claims[State::kNotRun], "not run"}});
 }
 
-std::string conclusion(Tally tally) {
+std::string conclusion(VerdictCounts tally) {
   const size_t matching = tally.cells[Verdict::kMatches];
   const size_t compared = matching + tally.cells[Verdict::kAbove] + tally.cells[Verdict::kBelow];
   if (compared == 0) return "**Nothing has run as the paper ran it.**";
@@ -78,11 +78,11 @@ std::string conclusion(Tally tally) {
 
 std::string paper_section(const std::vector<Listed>& paper) {
   if (paper.empty()) return "";
-  Tally all;
+  VerdictCounts all;
   std::string lines;
   for (const Listed& one : paper) {
     all.add(*one.results);
-    const Tally own = Tally().add(*one.results);
+    const VerdictCounts own = VerdictCounts().add(*one.results);
     lines += fmt::format("| {} | {} | {} |\n", one.link(title_of(one.results->study)), describe_cells(own),
                          describe_claims(own));
   }

@@ -11,14 +11,14 @@ namespace nomp::detail {
 BallotBox::BallotBox(const fs::path& results_folder, const Graph& graph, const Goal& goal)
     : folder_(results_folder / "ballots" / sha256_hex(join(goal)).substr(0, 12)) {
   for (const Key& key : goal) {
-    if (kind_of(key) != "ballot") continue;
+    if (product_of(key) != Product::kBallot) continue;
     const size_t stack = graph[graph.index_of(key)].stack;
     stacks_.resize(std::max(stacks_.size(), stack + 1));
     stacks_[stack].push_back(key);
   }
 }
 
-bool BallotBox::has(const Key& key) const { return kind_of(key) == "ballot" && fs::is_regular_file(folder_ / key); }
+bool BallotBox::has(const Key& key) const { return !stacks_.empty() && product_of(key) == Product::kBallot && fs::is_regular_file(folder_ / key); }
 
 void BallotBox::keep(size_t stack, const Cache& cache) const {
   for (const Key& key : stacks_[stack]) {

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "harness/pipeline/model_plan.h"
+#include "nomp/base/check.h"
 #include "nomp/base/text.h"
-#include "nomp/model/recipe.h"
 
 namespace nomp::detail {
 
@@ -31,6 +32,16 @@ CellOutcome Experiment::read(std::span<const Entry> entries, const DataFacts& /*
   const Measurements measurements(entries.front().payload);
   return {measurements.get(chosen_measure().name), measurements.all()};
 }
+
+void Experiment::score_validation(const DataFacts& /*facts*/) {
+  throw OptionError("kind", to_literal(name()), "only \"classification\" can choose");
+}
+
+std::string Experiment::why_no_model(const std::string& /*cell*/) const {
+  return fmt::format(R"(kind is "{}", but only "classification" trains a classifier)", name());
+}
+
+ModelPlan Experiment::plan_model(Graph& /*graph*/, const DataFacts& /*facts*/) const { fail("{}", why_no_model("")); }
 
 bool is_encoder_option(const std::string& key, const LayerRecipe& layer, size_t number) {
   Chosen<EncoderMethod> encoder = layer.encoder;

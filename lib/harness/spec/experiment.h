@@ -8,6 +8,8 @@
 namespace nomp::detail {
 
 struct LayerRecipe;
+struct ModelPlan;
+struct Protocol;
 
 struct Measure {
   std::string name;
@@ -48,6 +50,25 @@ class Experiment : public Method {
 
   /// By default, from one stage's Measurements.
   virtual CellOutcome read(std::span<const Entry> entries, const DataFacts& facts) const;
+
+  /// Returns the details that the replicates have together. `entries` has those of each replicate in turn.
+  virtual Settings pool_details(std::span<const Entry> /*entries*/, size_t /*replicates*/, const DataFacts& /*facts*/) const {
+    return {};
+  }
+  /// Makes it learn from another seed, and split its images as before. Returns false if one seed does both.
+  virtual bool set_learning_seed(uint64_t /*seed*/) { return false; }
+
+  /// Returns the protocol that says which images are learned from and which are scored, or null if none are scored.
+  virtual const Protocol* scoring() const { return nullptr; }
+  /// Returns how many stages the goal has for each fold and draw of that protocol.
+  virtual size_t vote_size() const { return 1; }
+  /// Makes it score validation images in place of test images, to choose among candidates. By default it refuses.
+  virtual void score_validation(const DataFacts& facts);
+
+  /// Returns why no model can be made of the cell with this name, or an empty string if one can.
+  virtual std::string why_no_model(const std::string& cell) const;
+  /// Adds the stages that a model is put together from. Call it only if a model can be made.
+  virtual ModelPlan plan_model(Graph& graph, const DataFacts& facts) const;
 
   /// What the cell's value is.
   const Measure& chosen_measure() const { return measures_[measure_]; }

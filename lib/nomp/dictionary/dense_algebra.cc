@@ -27,19 +27,6 @@ class MatrixSink final : public CodeSink {
 
 }  // namespace
 
-Matrix transpose_of(const Matrix& matrix) {
-  // So many rows at a time fill a cache line of the result.
-  constexpr size_t kStrip = 16;
-  Matrix transposed(matrix.cols(), matrix.rows());
-  for (size_t first = 0; first < matrix.rows(); first += kStrip) {
-    const size_t end = std::min(first + kStrip, matrix.rows());
-    for (size_t col = 0; col < matrix.cols(); ++col) {
-      for (size_t row = first; row < end; ++row) transposed(col, row) = matrix(row, col);
-    }
-  }
-  return transposed;
-}
-
 Matrix row_products(const Matrix& left, const Matrix& right) {
   invariant(left.cols() == right.cols());
   const Panels<float> panels(right.values().data(), right.rows(), right.cols());

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "nomp/coding/encoder.h"
+#include "nomp/linalg/transpose.h"
 
 namespace nomp::detail {
-
-Matrix transpose_of(const Matrix& matrix);
 
 /// A Bᵀ: each row of `left` with each row of `right`.
 Matrix row_products(const Matrix& left, const Matrix& right);

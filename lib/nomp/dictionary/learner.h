@@ -38,7 +38,7 @@ struct Learned {
   /// How many of its inner problems a solver left short of its tolerance.
   size_t unconverged = 0;
   /// Whatever else the learner needs to go on from here.
-  std::string carried{};
+  std::string resume_state{};
 };
 
 /// Lets a caller save a long job and take it up again with the same result.

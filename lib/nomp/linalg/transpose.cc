@@ -48,4 +48,10 @@ void transpose(const float* from, size_t from_stride, size_t rows, size_t cols, 
   }
 }
 
+Matrix transpose_of(const Matrix& matrix) {
+  Matrix result(matrix.cols(), matrix.rows());
+  transpose(matrix.values().data(), matrix.cols(), matrix.rows(), matrix.cols(), result.values().data(), result.cols());
+  return result;
+}
+
 }  // namespace nomp::detail

@@ -107,12 +107,12 @@ Texts coding_of(const Learner& learner) {
   return texts;
 }
 
-/// What is `given`, over how the atoms are `meant` to be used unless it names another encoder.
-Texts merge_coding(Texts given, const Texts& meant) {
+/// What is `given`, over how the atoms are to be used by default unless it names another encoder.
+Texts merge_coding(Texts given, const Texts& defaults) {
   const auto named = [](const Texts& options) {
     return choose_encoder(parse_options({*options.find("encoder")}))->name();
   };
-  if (!given.contains("encoder") || named(given) == named(meant)) given.insert(meant.begin(), meant.end());
+  if (!given.contains("encoder") || named(given) == named(defaults)) given.insert(defaults.begin(), defaults.end());
   return given;
 }
 
@@ -131,15 +131,15 @@ Chosen<Learner> learner_for(const NpyReader& array, const Settings& given, const
 std::tuple<Numpy<float>, Numpy<float>, std::vector<double>, Texts> learn_atoms(const Call& call, const NpyReader& array,
                                                                                const Texts& options,
                                                                                const Texts& coding) {
-  Texts meant;
+  Texts defaults;
   Learned learned = call.run([&] {
     const NpySignals signals(array, false);
     Settings given = parse_options(options);
     Chosen<Learner> learner = learner_for(array, given, coding);
     const auto fit = [&] {
-      meant = coding_of(*learner);
+      defaults = coding_of(*learner);
       // This refuses the options of `transform` before the work.
-      choose_encoder(parse_options(merge_coding(coding, meant)), learner->atoms);
+      choose_encoder(parse_options(merge_coding(coding, defaults)), learner->atoms);
       return fit_dictionary(learner, signals);
     };
     try {
@@ -153,7 +153,7 @@ std::tuple<Numpy<float>, Numpy<float>, std::vector<double>, Texts> learn_atoms(c
     }
   });
   call.remarks.count_unconverged(learned.unconverged);
-  return {to_numpy(learned.atoms.dense()), to_numpy(std::move(learned.gains)), learned.objective, meant};
+  return {to_numpy(learned.atoms.dense()), to_numpy(std::move(learned.gains)), learned.objective, defaults};
 }
 
 }  // namespace
@@ -161,8 +161,8 @@ std::tuple<Numpy<float>, Numpy<float>, std::vector<double>, Texts> learn_atoms(c
 void bind_coding(nb::module_& module) {
   module.def("encoder_options", [] { return describe<EncoderMethod>("encoder", choose_encoder({})->name()); });
   module.def("learner_options", [] { return describe<Learner>("dictionary", LearnerOptions().method); });
-  module.def("coding_for", [](const Texts& given, const Texts& meant) {
-    const Texts options = merge_coding(given, meant);
+  module.def("coding_for", [](const Texts& given, const Texts& defaults) {
+    const Texts options = merge_coding(given, defaults);
     return std::pair(options, choose_encoder(parse_options(options))->uses_gains());
   });
   module.def("check_shapes", [](const NpyReader& atoms, const NpyReader& signals) {

@@ -81,7 +81,7 @@ double ActiveSet::longest_step(std::span<const SignedAtom> candidates) {
     longest = std::max(longest, std::abs(direction_[i]));
   }
   for (const SignedAtom& candidate : candidates) {
-    aim_at(candidate);
+    set_target(candidate);
     const double curvature = curvature_of_target();
     if (curvature < kDoubtfulCurvature) return HUGE_VAL;
     double excess = candidate.excess;
@@ -91,7 +91,7 @@ double ActiveSet::longest_step(std::span<const SignedAtom> candidates) {
   return longest;
 }
 
-void ActiveSet::aim_at(const SignedAtom& atom) {
+void ActiveSet::set_target(const SignedAtom& atom) {
   for (size_t i = 0; i < members_.size(); ++i)
     target_[i] = atom.sign * members_[i].sign * atom.products[members_[i].column];
 }
@@ -112,7 +112,7 @@ double ActiveSet::curvature_of_target() {
 // is also how an atom in the members' span takes the place of one of them.
 void ActiveSet::admit(size_t candidate) {
   const SignedAtom& atom = candidates_[candidate];
-  aim_at(atom);
+  set_target(atom);
   std::array<double, kMostCandidates> links;
   link(atom, links.data());
   double excess = excesses_[candidate];

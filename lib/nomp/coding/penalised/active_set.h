@@ -48,7 +48,7 @@ class ActiveSet {
   void link(const SignedAtom& atom, double* links) const;
   void settle_members();
   /// Sets `target_` to the atom's inner products with the members.
-  void aim_at(const SignedAtom& atom);
+  void set_target(const SignedAtom& atom);
   /// Sets `direction_`, and returns the objective's curvature as that atom grows and the members give way.
   double curvature_of_target();
   void admit(size_t candidate);

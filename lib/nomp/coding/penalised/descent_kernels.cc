@@ -25,12 +25,12 @@ HWY_INLINE Vector<float> stretched_square(const float* code, float stretch) {
 }
 
 template <bool kLog>
-void weigh_each(Weighing weighing, DescentRows rows) {
-  const auto floor = broadcast(weighing.floor);
+void weigh_each(ScaledPenalty penalty, DescentRows rows) {
+  const auto floor = broadcast(penalty.floor);
   for (size_t i = 0; i < rows.size; i += kStep) {
-    const auto square = stretched_square(rows.code + i, weighing.stretch);
+    const auto square = stretched_square(rows.code + i, penalty.stretch);
     const auto inverse = hn::Div(broadcast(1.0F), hn::Add(square, floor));
-    const auto weight = hn::Mul(broadcast(weighing.gain), kLog ? inverse : hn::Sqrt(inverse));
+    const auto weight = hn::Mul(broadcast(penalty.gain), kLog ? inverse : hn::Sqrt(inverse));
     const auto share = hn::Mul(kLog ? hn::Max(hn::Sub(floor, square), hn::Zero(kFloats)) : floor, inverse);
     store(weight, rows.weights + i);
     store(hn::Mul(weight, share), rows.curvatures + i);
@@ -55,23 +55,23 @@ void sum_neighbours(float* HWY_RESTRICT values, size_t side, float* HWY_RESTRICT
 }
 
 // An atom is a small part of each of its groups, so the weight serves as its curvature too.
-void weigh_groups(Weighing weighing, DescentRows rows) {
+void weigh_groups(ScaledPenalty penalty, DescentRows rows) {
   for (size_t i = 0; i < rows.size; i += kStep)
-    store(stretched_square(rows.code + i, weighing.stretch), rows.weights + i);
-  sum_neighbours(rows.weights, weighing.side, rows.curvatures);
+    store(stretched_square(rows.code + i, penalty.stretch), rows.weights + i);
+  sum_neighbours(rows.weights, penalty.side, rows.curvatures);
   for (size_t i = 0; i < rows.size; i += kStep) {
-    const auto root = hn::Sqrt(hn::Add(load(rows.weights + i), broadcast(weighing.floor)));
-    store(hn::Div(broadcast(weighing.gain), root), rows.weights + i);
+    const auto root = hn::Sqrt(hn::Add(load(rows.weights + i), broadcast(penalty.floor)));
+    store(hn::Div(broadcast(penalty.gain), root), rows.weights + i);
   }
-  sum_neighbours(rows.weights, weighing.side, rows.curvatures);
+  sum_neighbours(rows.weights, penalty.side, rows.curvatures);
   std::copy_n(rows.weights, rows.size, rows.curvatures);
 }
 
-GradientSums update_gradient(Weighing weighing, const float* correlations, const float* diagonal, DescentRows rows) {
-  if (weighing.shape == PenaltyShape::kGrid) {
-    weigh_groups(weighing, rows);
+GradientSums update_gradient(ScaledPenalty penalty, const float* correlations, const float* diagonal, DescentRows rows) {
+  if (penalty.shape == PenaltyShape::kGrid) {
+    weigh_groups(penalty, rows);
   } else {
-    (weighing.shape == PenaltyShape::kLog ? weigh_each<true> : weigh_each<false>)(weighing, rows);
+    (penalty.shape == PenaltyShape::kLog ? weigh_each<true> : weigh_each<false>)(penalty, rows);
   }
   auto squared = hn::Zero(kFloats);
   auto with_scaled = squared;
@@ -121,9 +121,9 @@ HWY_EXPORT(update_gradient);
 HWY_EXPORT(update_direction);
 HWY_EXPORT(add_step);
 
-GradientSums update_gradient(const Weighing& weighing, const float* correlations, const float* diagonal,
+GradientSums update_gradient(const ScaledPenalty& penalty, const float* correlations, const float* diagonal,
                              const DescentRows& rows) {
-  return HWY_DYNAMIC_DISPATCH(update_gradient)(weighing, correlations, diagonal, rows);
+  return HWY_DYNAMIC_DISPATCH(update_gradient)(penalty, correlations, diagonal, rows);
 }
 
 Curvatures update_direction(float memory, const DescentRows& rows, float* copy) {

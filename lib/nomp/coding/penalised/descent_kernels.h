@@ -11,7 +11,7 @@ inline constexpr size_t kDescentStep = 8;
 
 /// A penalty in the units of one signal. Its slope at z is w z, where with v = (stretch × z)² the weight w is
 /// gain / √(v + floor) for the smooth L1, gain / (v + floor) for the log, and a sum over groups for the grid.
-struct Weighing {
+struct ScaledPenalty {
   PenaltyShape shape;
   /// The grid's side.
   size_t side;
@@ -41,7 +41,7 @@ struct GradientSums {
 };
 
 /// Replaces the gradient by that at the code, given Dᵀr. The preconditioner is `diagonal` plus the curvatures.
-GradientSums update_gradient(const Weighing& weighing, const float* correlations, const float* diagonal,
+GradientSums update_gradient(const ScaledPenalty& penalty, const float* correlations, const float* diagonal,
                              const DescentRows& rows);
 
 /// The penalty's curvature along a direction: its estimate, and the parabolas'.

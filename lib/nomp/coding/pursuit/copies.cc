@@ -4,6 +4,8 @@
 #include <numeric>
 #include <vector>
 
+#include "nomp/linalg/transpose.h"
+
 namespace nomp::detail {
 
 Vectors rescaled(const Vectors& rows, std::span<const double> factors) {
@@ -30,14 +32,7 @@ Vectors selected(const Vectors& rows, std::span<const uint32_t> indices) {
 }
 
 Vectors transposed(const Vectors& rows) {
-  if (!rows.is_sparse()) {
-    const Matrix& from = rows.dense();
-    Matrix to(from.cols(), from.rows());
-    for (size_t i = 0; i < from.rows(); ++i) {
-      for (size_t j = 0; j < from.cols(); ++j) to(j, i) = from(i, j);
-    }
-    return Vectors(std::move(to));
-  }
+  if (!rows.is_sparse()) return Vectors(transpose_of(rows.dense()));
   const SparseMatrix& from = rows.sparse();
   SparseMatrix to{from.rows(), std::vector<size_t>(from.cols + 1), from.indices, from.values};
   for (const uint32_t column : from.indices) ++to.starts[column + 1];

@@ -28,7 +28,7 @@
 namespace nomp::detail {
 namespace {
 
-constexpr uint8_t kCarriedVersion = 1;
+constexpr uint8_t kResumeStateVersion = 1;
 /// The search for places that need another atom ends at so many that do not.
 constexpr size_t kMostMisses = 8;
 /// A move's cost is estimated as if no signal were coded anew, which overstates it about so many times.
@@ -91,13 +91,13 @@ std::vector<size_t> rank_strained(const SparseFit& fit, std::span<const double> 
   return strained;
 }
 
-/// What `atom` would have to be for the user that is furthest along the strain.
-std::vector<float> relieving_atom(const SparseFit& fit, size_t atom, const SparseFit::Strain& strain, Form form) {
-  const auto furthest = std::ranges::max_element(strain.parts, {}, [](float part) { return std::abs(part); });
-  const float coefficient = fit.codes().values[fit.users(atom)[furthest - strain.parts.begin()].place];
-  std::vector<float> relief(strain.direction.size());
+/// What `atom` would have to be for the user that is furthest along the residual axis.
+std::vector<float> relieving_atom(const SparseFit& fit, size_t atom, const SparseFit::ResidualAxis& axis, Form form) {
+  const auto furthest = std::ranges::max_element(axis.parts, {}, [](float part) { return std::abs(part); });
+  const float coefficient = fit.codes().values[fit.users(atom)[furthest - axis.parts.begin()].place];
+  std::vector<float> relief(axis.direction.size());
   for (size_t i = 0; i < relief.size(); ++i) {
-    relief[i] = (coefficient * fit.atoms()(atom, i)) + (*furthest * strain.direction[i]);
+    relief[i] = (coefficient * fit.atoms()(atom, i)) + (*furthest * axis.direction[i]);
     if (form.nonnegative_atoms) relief[i] = std::max(relief[i], 0.0F);
   }
   return relief;
@@ -117,9 +117,9 @@ std::vector<Move> propose_moves(const SparseFit& fit, Form form) {
         std::ranges::find_if(spares, [&](const Spare& each) { return !taken[each.atom] && each.atom != atom; });
     if (spare == spares.end() || misses == kMostMisses) break;
     if (spare->loss > 0 && moves.size() >= divide_up(spares.size(), kAtomsPerMove)) break;
-    const SparseFit::Strain strain = fit.strain(atom, errors);
-    std::vector<float> relief = relieving_atom(fit, atom, strain, form);
-    if (std::pow(length(strain.parts), 2) <= spare->loss / kLossDiscount || normalize(relief) == 0) {
+    const SparseFit::ResidualAxis axis = fit.residual_axis(atom, errors);
+    std::vector<float> relief = relieving_atom(fit, atom, axis, form);
+    if (std::pow(length(axis.parts), 2) <= spare->loss / kLossDiscount || normalize(relief) == 0) {
       ++misses;
       continue;
     }
@@ -150,17 +150,17 @@ double try_round(const Vectors& signals, const EncoderMethod& coding, Form form,
   return std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size());
 }
 
-SparseMatrix carried_codes(const Learned& state, size_t signals) {
-  if (state.carried.empty()) return {.cols = state.atoms.rows(), .starts = std::vector<size_t>(signals + 1)};
-  ByteReader reader(state.carried);
-  if (reader.get<uint8_t>() != kCarriedVersion) fail("K-SVD cannot go on from what another version of it saved");
+SparseMatrix saved_codes(const Learned& state, size_t signals) {
+  if (state.resume_state.empty()) return {.cols = state.atoms.rows(), .starts = std::vector<size_t>(signals + 1)};
+  ByteReader reader(state.resume_state);
+  if (reader.get<uint8_t>() != kResumeStateVersion) fail("K-SVD cannot go on from what another version of it saved");
   return reader.get_sparse_matrix();
 }
 
 void run_round(const Vectors& signals, const Learner& options, Form form, SparseFit& fit, Learned& state) {
   const EncoderMethod& coding = *options.encoder;
   const Matrix& atoms = state.atoms.dense();
-  const SparseMatrix codes = carried_codes(state, signals.rows());
+  const SparseMatrix codes = saved_codes(state, signals.rows());
   fit.reset(atoms, codes);
   std::vector<Move> moves = propose_moves(fit, form);
   std::vector<Move> free_moves = moves;
@@ -177,7 +177,7 @@ void run_round(const Vectors& signals, const Learner& options, Form form, Sparse
   state.objective.push_back(std::min(before, after));
   if (after > before) return;
   state.atoms = Vectors(fit.atoms());
-  state.carried = ByteWriter().put(kCarriedVersion).put(fit.codes()).take();
+  state.resume_state = ByteWriter().put(kResumeStateVersion).put(fit.codes()).take();
 }
 
 /// With NOMP its atoms are nonnegative too, if the signals are or the options insist. Its objective is the mean of ‖x −

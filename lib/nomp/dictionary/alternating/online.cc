@@ -14,7 +14,7 @@
 namespace nomp::detail {
 namespace {
 
-constexpr uint32_t kCarriedFormat = 1;
+constexpr uint32_t kResumeStateFormat = 1;
 /// Old codes come from worse atoms. So the means reach back over about one in so many of the signals seen.
 constexpr uint64_t kForgetting = 8;
 /// Signals for each atom: that the means reach back over at least, or the atoms would overfit them; and that pass
@@ -62,9 +62,9 @@ class Stream {
  public:
   Stream(const AlternatingOptions& options, const Coding& coding, const Learned& state)
       : options_(&options), coding_(&coding), atoms_(state.atoms.dense()), moments_(atoms_.rows(), atoms_.cols()) {
-    if (state.carried.empty()) return;
-    ByteReader reader(state.carried);
-    if (reader.get<uint32_t>() != kCarriedFormat) fail("the saved sums are in another release's format");
+    if (state.resume_state.empty()) return;
+    ByteReader reader(state.resume_state);
+    if (reader.get<uint32_t>() != kResumeStateFormat) fail("the saved sums are in another release's format");
     seen_ = reader.get<uint64_t>();
     renewed_at_ = reader.get<uint64_t>();
     moments_.read(reader);
@@ -78,8 +78,8 @@ class Stream {
     state.objective.push_back(total / static_cast<double>(signals.rows()));
     state.atoms = Vectors(atoms_);
     ByteWriter writer;
-    moments_.write(writer.put(kCarriedFormat).put(seen_).put(renewed_at_));
-    state.carried = writer.take();
+    moments_.write(writer.put(kResumeStateFormat).put(seen_).put(renewed_at_));
+    state.resume_state = writer.take();
   }
 
  private:
@@ -152,7 +152,7 @@ Learned learn_in_batches(const SignalSource& signals, const AlternatingOptions& 
     stream.run_round(signals, state);
     hooks.after_round(state);
   }
-  state.carried.clear();
+  state.resume_state.clear();
   return state;
 }
 

@@ -19,7 +19,7 @@
 namespace nomp::detail {
 namespace {
 
-constexpr uint32_t kCarriedFormat = 1;
+constexpr uint32_t kResumeStateFormat = 1;
 constexpr size_t kBlock = 512;
 constexpr size_t kSweeps = 5;
 /// A new atom has this many rounds to find its signals.
@@ -28,7 +28,7 @@ constexpr double kMostMomentum = 0.9;
 /// An atom that moved by more than this share of its length has jumped, and has no course to keep.
 constexpr double kJump = 0.5;
 
-struct Carried {
+struct LastRound {
   /// For each block of signals. None before the first round.
   std::vector<Vectors> codes{};
   /// The atoms to try first, if any.
@@ -37,59 +37,59 @@ struct Carried {
   uint64_t streak = 0;
 };
 
-std::string to_bytes(const Carried& carried) {
+std::string to_bytes(const LastRound& last_round) {
   ByteWriter writer;
-  writer.put(kCarriedFormat).put(carried.streak).put(carried.trial);
-  for (const Vectors& codes : carried.codes) codes.write(writer);
+  writer.put(kResumeStateFormat).put(last_round.streak).put(last_round.trial);
+  for (const Vectors& codes : last_round.codes) codes.write(writer);
   return writer.take();
 }
 
-Carried to_carried(std::string_view bytes, size_t signals) {
+LastRound to_last_round(std::string_view bytes, size_t signals) {
   if (bytes.empty()) return {};
   ByteReader reader(bytes);
-  if (reader.get<uint32_t>() != kCarriedFormat) fail("the saved codes are in another release's format");
-  Carried carried;
-  carried.streak = reader.get<uint64_t>();
-  carried.trial = reader.get_matrix();
+  if (reader.get<uint32_t>() != kResumeStateFormat) fail("the saved codes are in another release's format");
+  LastRound last_round;
+  last_round.streak = reader.get<uint64_t>();
+  last_round.trial = reader.get_matrix();
   size_t rows = 0;
-  while (!reader.rest().empty()) rows += carried.codes.emplace_back(Vectors::read(reader)).rows();
+  while (!reader.rest().empty()) rows += last_round.codes.emplace_back(Vectors::read(reader)).rows();
   if (rows != signals) fail("the saved codes are of {} signals, but there are {}", rows, signals);
-  return carried;
+  return last_round;
 }
 
 class Alternation {
  public:
-  Alternation(const Vectors& signals, const AlternatingOptions& options, const Coding& coding, Carried carried)
-      : signals_(&signals), options_(&options), coding_(&coding), carried_(std::move(carried)) {}
+  Alternation(const Vectors& signals, const AlternatingOptions& options, const Coding& coding, LastRound last_round)
+      : signals_(&signals), options_(&options), coding_(&coding), last_round_(std::move(last_round)) {}
 
   void run_round(Learned& state) {
     const Matrix& last = state.atoms.dense();
-    Matrix atoms = carried_.trial.rows() > 0 ? carried_.trial : last;
+    Matrix atoms = last_round_.trial.rows() > 0 ? last_round_.trial : last;
     Pass pass = code_all(atoms);
-    ++carried_.streak;
-    if (carried_.trial.rows() > 0 && !(pass.objective <= state.objective.back())) {
+    ++last_round_.streak;
+    if (last_round_.trial.rows() > 0 && !(pass.objective <= state.objective.back())) {
       pass = {};
       atoms = last;
       pass = code_all(atoms);
-      carried_.streak = 1;
+      last_round_.streak = 1;
     }
-    carried_.codes = std::move(pass.codes);
+    last_round_.codes = std::move(pass.codes);
     state.objective.push_back(pass.objective);
     state.unconverged += pass.unconverged;
 
     Moments moments(atoms.rows(), atoms.cols());
-    for (size_t b = 0; b < carried_.codes.size(); ++b)
-      moments.add(block(b), carried_.codes[b], 1 / static_cast<double>(signals_->rows()));
+    for (size_t b = 0; b < last_round_.codes.size(); ++b)
+      moments.add(block(b), last_round_.codes[b], 1 / static_cast<double>(signals_->rows()));
     require_some_use(moments.energies(), *options_);
     moments.fit(atoms, *options_, kSweeps);
 
     Matrix trial = moved_on(last, atoms);
     if (state.objective.size() % kRoundsPerRenewal == 0) renew(atoms, moments.energies(), pass.errors, trial);
-    carried_.trial = trial == atoms ? Matrix() : std::move(trial);
+    last_round_.trial = trial == atoms ? Matrix() : std::move(trial);
     state.atoms = Vectors(std::move(atoms));
   }
 
-  const Carried& carried() const { return carried_; }
+  const LastRound& last_round() const { return last_round_; }
 
  private:
   struct Pass {
@@ -109,7 +109,7 @@ class Alternation {
     const CodeStep step(atoms, *coding_);
     std::vector<Coded> blocks(divide_up(signals_->rows(), kBlock));
     parallel_for(blocks.size(), [&](size_t b) {
-      blocks[b] = step.improve(block(b), carried_.codes.empty() ? nullptr : &carried_.codes[b]);
+      blocks[b] = step.improve(block(b), last_round_.codes.empty() ? nullptr : &last_round_.codes[b]);
     });
     Pass pass{.objective = ridge_term(atoms, *options_), .unconverged = step.unconverged()};
     for (Coded& coded : blocks) {
@@ -122,7 +122,7 @@ class Alternation {
 
   /// Nesterov's momentum, which builds up while trials succeed.
   Matrix moved_on(const Matrix& last, const Matrix& atoms) const {
-    const auto streak = static_cast<double>(carried_.streak);
+    const auto streak = static_cast<double>(last_round_.streak);
     const auto momentum = static_cast<float>(std::min(kMostMomentum, (streak - 1) / (streak + 1)));
     Matrix trial = atoms;
     std::vector<float> change(atoms.cols());
@@ -142,7 +142,7 @@ class Alternation {
     for (size_t i = 0; i < worst.size(); ++i) {
       const size_t b = worst[i] / kBlock;
       const size_t row = worst[i] % kBlock;
-      std::ranges::copy(atom_from_residual(atoms, block(b).row(row), carried_.codes[b], row, *options_),
+      std::ranges::copy(atom_from_residual(atoms, block(b).row(row), last_round_.codes[b], row, *options_),
                         trial.row(idle[i].atom).begin());
     }
   }
@@ -150,7 +150,7 @@ class Alternation {
   const Vectors* signals_;
   const AlternatingOptions* options_;
   const Coding* coding_;
-  Carried carried_;
+  LastRound last_round_;
 };
 
 }  // namespace
@@ -166,13 +166,13 @@ Matrix first_atoms(const Vectors& signals, const AlternatingOptions& options) {
 
 Learned alternate(const Vectors& signals, const AlternatingOptions& options, const Coding& coding, Learned state,
                   const LearnerHooks& hooks) {
-  Alternation alternation(signals, options, coding, to_carried(std::exchange(state.carried, {}), signals.rows()));
+  Alternation alternation(signals, options, coding, to_last_round(std::exchange(state.resume_state, {}), signals.rows()));
   while (state.objective.size() < options.rounds) {
     alternation.run_round(state);
-    state.carried = to_bytes(alternation.carried());
+    state.resume_state = to_bytes(alternation.last_round());
     hooks.after_round(state);
     // The codes can be the largest thing in memory, and clear() would keep their room.
-    std::string().swap(state.carried);
+    std::string().swap(state.resume_state);
   }
   return state;
 }

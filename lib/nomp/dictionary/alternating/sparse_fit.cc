@@ -10,7 +10,7 @@ namespace nomp::detail {
 namespace {
 
 constexpr size_t kBlock = 256;
-constexpr int kStrainSteps = 3;
+constexpr int kResidualAxisSteps = 3;
 
 void add_scaled(const float* values, float weight, std::span<float> sum) {
   for (size_t i = 0; i < sum.size(); ++i) sum[i] += weight * values[i];
@@ -82,12 +82,12 @@ void SparseFit::refit(size_t atom, bool nonnegative_codes, bool nonnegative_atom
   std::copy_n(direction.data(), atoms_.cols(), atoms_.row(atom).begin());
 }
 
-SparseFit::Strain SparseFit::strain(size_t atom, std::span<const double> squared_errors) const {
+SparseFit::ResidualAxis SparseFit::residual_axis(size_t atom, std::span<const double> squared_errors) const {
   const std::span<const User> own = users(atom);
   const size_t worst = std::ranges::max(own, {}, [&](const User& user) { return squared_errors[user.signal]; }).signal;
-  Strain found{{residual(worst).begin(), residual(worst).end()}, std::vector<float>(own.size())};
+  ResidualAxis found{{residual(worst).begin(), residual(worst).end()}, std::vector<float>(own.size())};
   Buffer<float> direction(stride_);
-  for (int step = 0; step < kStrainSteps && normalize(found.direction) > 0; ++step) {
+  for (int step = 0; step < kResidualAxisSteps && normalize(found.direction) > 0; ++step) {
     std::ranges::copy(found.direction, direction.data());
     found.direction = weighted_sum(atom, [&](size_t i) {
       found.parts[i] = along(direction, own[i].signal);

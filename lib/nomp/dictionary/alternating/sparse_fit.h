@@ -29,11 +29,11 @@ class SparseFit {
   void refit(size_t atom, bool nonnegative_codes, bool nonnegative_atom);
 
   /// The unit vector along which the residuals of an atom's users are largest, roughly, and each one's part along it.
-  struct Strain {
+  struct ResidualAxis {
     std::vector<float> direction;
     std::vector<float> parts;
   };
-  Strain strain(size_t atom, std::span<const double> squared_errors) const;
+  ResidualAxis residual_axis(size_t atom, std::span<const double> squared_errors) const;
 
   const Matrix& atoms() const { return atoms_; }
   const SparseMatrix& codes() const { return codes_; }

@@ -147,15 +147,15 @@ Vectors atoms_of(const Preconditioned& y, const Basis& basis, Matrix atoms) {
   return Vectors(std::move(atoms));
 }
 
-std::string to_carried(const Basis& basis) {
+std::string to_resume_state(const Basis& basis) {
   ByteWriter writer;
   for (const Candidate& row : basis.rows) writer.put(std::vector(row.weights.begin(), row.weights.end()));
   return writer.take();
 }
 
-std::vector<Candidate> from_carried(const Preconditioned& y, std::string_view carried) {
+std::vector<Candidate> from_resume_state(const Preconditioned& y, std::string_view bytes) {
   std::vector<Candidate> rows;
-  for (ByteReader reader(carried); !reader.rest().empty();) {
+  for (ByteReader reader(bytes); !reader.rest().empty();) {
     const std::vector<double> weights = reader.get_vector<double>();
     if (std::ssize(weights) != y.rank()) fail("er-spud cannot go on from what it learned on other signals");
     rows.push_back(weigh(y, Eigen::Map<const VectorXd>(weights.data(), y.rank())));
@@ -168,7 +168,7 @@ Learned er_spud(const Vectors& signals, const DictionaryOptions& options, const 
   const Preconditioned y = precondition(draw_signals(signals, kMostSignals, options.seed));
   Learned state = hooks.resume_from ? *hooks.resume_from : Learned{random_atoms(signals.cols(), options)};
   while (state.objective.size() < options.rounds) {
-    const Basis before = sparsest_basis(y, from_carried(y, state.carried));
+    const Basis before = sparsest_basis(y, from_resume_state(y, state.resume_state));
     std::vector<Candidate> candidates = solve_round(y, before, state.objective.size(), options, state.unconverged);
     candidates.insert(candidates.begin(), before.rows.begin(), before.rows.end());
     const Basis basis = sparsest_basis(y, std::move(candidates));
@@ -176,7 +176,7 @@ Learned er_spud(const Vectors& signals, const DictionaryOptions& options, const 
     for (const Candidate& row : basis.rows) nonzeros += row.nonzeros;
     state.objective.push_back(static_cast<double>(nonzeros) / static_cast<double>(y.signals.cols()));
     state.atoms = atoms_of(y, basis, state.atoms.dense());
-    state.carried = to_carried(basis);
+    state.resume_state = to_resume_state(basis);
     hooks.after_round(state);
   }
   return state;

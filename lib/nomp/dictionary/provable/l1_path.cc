@@ -30,7 +30,7 @@ class Path {
 
   /// Goes to the next bend. False at the end.
   bool advance() {
-    if (level_ <= kMatched || !aim()) return false;
+    if (level_ <= kMatched || !find_direction()) return false;
     const auto [step, atom] = next_bend();
     for (size_t i = 0; i < active_.size(); ++i) code_[active_[i]] += step * direction_.solution()[i];
     for (size_t i = 0; i < rates_.size(); ++i) with_residual_[i] -= step * rates_[i];
@@ -46,7 +46,7 @@ class Path {
 
  private:
   /// Solves for the direction in which all active correlations fall alike. False if the atoms are dependent.
-  bool aim() {
+  bool find_direction() {
     direction_.reset();
     for (size_t i = 0; i < active_.size(); ++i) {
       products_.clear();
