@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "nomp/base/text.h"
-#include "study/specs.h"
+#include "spec/specs.h"
 
 namespace nomp::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "harness/kinds/cell_plan.h"
-#include "study/specs.h"
+#include "spec/specs.h"
 
 namespace nomp::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "nomp/base/text.h"
-#include "study/specs.h"
+#include "spec/specs.h"
 
 namespace nomp::detail {
 namespace {

@@ -1,6 +1,6 @@
 // [sweep], and the plots that a spec can ask for.
 #include "harness/results/result_files.h"
-#include "study/specs.h"
+#include "spec/specs.h"
 
 namespace nomp::detail {
 namespace {
