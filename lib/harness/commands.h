@@ -15,7 +15,7 @@ enum class Exit : uint8_t { kDone = 0, kCheckFailed = 1, kBadInput = 2, kFailed 
 
 inline constexpr int kMostThreads = 4096;
 
-/// Runs a command on so many threads, or on all at 0. Reports what it throws, and ends cleanly on Ctrl-C.
+/// Runs a command on `threads` threads, or on all if that is 0. It reports what is thrown, and ends cleanly on Ctrl-C.
 Exit carry_out(const std::function<Exit()>& command, size_t threads);
 
 /// Runs a command on the device of this name. Empty means NOMP_DEVICE, or else the CPU.
@@ -23,7 +23,7 @@ Exit on_device(const std::string& device, const std::function<Exit()>& command);
 
 std::string version();
 
-/// NOMP_DATA, or else "datasets".
+/// Returns NOMP_DATA if that is set, and otherwise "datasets".
 std::string default_data_folder();
 
 struct Resources {
@@ -82,9 +82,9 @@ struct PredictArguments {
   std::vector<std::string> paths;
   std::optional<std::string> out;
   bool skip_broken = false;
-  /// Black and white, or nothing.
+  /// This holds the values of black and white, or is empty.
   std::vector<double> range;
-  /// Whose features to write, counted from 1.
+  /// This is the stack whose features are written, counted from 1.
   size_t stack = 1;
 };
 
@@ -114,7 +114,7 @@ struct MethodFlag {
 std::vector<MethodFlag> encoder_flags();
 std::vector<MethodFlag> learner_flags();
 
-/// As they were typed, by their keys.
+/// This maps each option's key to its value as it was typed.
 using MethodOptions = std::map<std::string, std::string>;
 
 struct EncodeArguments {

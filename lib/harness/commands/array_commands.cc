@@ -248,12 +248,12 @@ Exit encode_file(const EncodeArguments& arguments, const Resources& resources) {
 
 Exit learn_from_file(const LearnArguments& arguments, const Resources& resources) {
   require_output("--out", arguments.out, {".npy"}, {arguments.signals});
-  // Until the signs are known. Only a nonnegative encoder can be exact.
+  // This learner stands in until the signals' signs are known. --exact implies a nonnegative encoder.
   Chosen<Learner> learner = learner_of(arguments, arguments.split || arguments.options.contains("exact"));
   const std::string gains = gains_path(arguments, *learner);
   const NpySignals signals(NpyReader(arguments.signals), arguments.split);
   if (signals.rows() == 0) refuse("{} has no rows, so there is nothing to learn from", arguments.signals);
-  // Once before the whole file is read, and again when its signs have settled the defaults.
+  // Memory is checked before the whole file is read, and again once its signs have settled the defaults.
   holds_signals(*learner, signals, memory_limit(resources));
   require_finite(NpyReader(arguments.signals));
   if (!arguments.split && !arguments.options.contains("encoder"))

@@ -4,13 +4,12 @@
 
 #include <algorithm>
 
+#include "harness/results/wording.h"
 #include "nomp/base/parallel.h"
 #include "nomp/base/text.h"
 
 namespace nomp::detail {
 namespace {
-
-const char* plural(size_t count) { return count == 1 ? "" : "s"; }
 
 struct CostLine {
   std::string label{};
@@ -28,7 +27,7 @@ std::string place_of(DeviceUse use, const std::string& device) {
   return use == DeviceUse::kAll ? device : device + " and cpu";
 }
 
-/// By label, in the order of the graph; then the total.
+/// Returns a line for each label, in the order of the graph, and last a line for the total.
 std::vector<CostLine> cost_lines(const Run& run, const std::vector<Goal>& goals, const Context& context) {
   const Graph& graph = run.graph();
   std::vector<CostLine> lines;
@@ -69,8 +68,8 @@ std::vector<CostLine> cost_lines(const Run& run, const std::vector<Goal>& goals,
 }
 
 std::string describe_part(const Run& run, const Run::Part& part, const Context& context) {
-  std::string text = fmt::format("{}: {} cell{}, into {}\n", part.table.spec.path.string(), part.selected.size(),
-                                 plural(part.selected.size()), part.folder.string());
+  std::string text = fmt::format("{}: {}, into {}\n", part.table.spec.path.string(),
+                                 count_of(part.selected.size(), "cell"), part.folder.string());
   if (!part.goals.empty()) {
     constexpr std::string_view kLine = "  {:<22}{:>7}{:>8}{:>8}{:>10}{:>10}{:>10}{}\n";
     const auto place = [&](const std::string& name) { return context.has_device() ? "  " + name : ""; };
@@ -97,8 +96,8 @@ std::string describe_cost(const Run& run, const Context& context) {
   const CostLine total = cost_lines(run, run.goals(), context).back();
   if (total.to_run == 0) return "";
   const auto limit = static_cast<double>(context.cache.limit());
-  return fmt::format("Estimated cost of {} stage{}: {} on {} thread{}{}, {} of memory, {} of cache{}.", total.to_run,
-                     plural(total.to_run), format_duration(total.seconds), thread_count(), plural(thread_count()),
+  return fmt::format("Estimated cost of {}: {} on {}{}, {} of memory, {} of cache{}.", count_of(total.to_run, "stage"),
+                     format_duration(total.seconds), count_of(thread_count(), "thread"),
                      context.has_device() ? " without the device" : "", format_size(total.memory),
                      format_size(total.disk),
                      total.disk > limit ? fmt::format(" ({} at a time)", format_size(limit)) : "");

@@ -10,9 +10,9 @@ namespace nomp::detail {
 
 struct GivenOptions {
   bool skip_broken = false;
-  /// Black and white in these pictures, if the user states them.
+  /// These are the values of black and white, if the user states them.
   std::optional<Scale> range{};
-  /// So much of the pixels is kept, and the rest are decoded again when they are read.
+  /// Up to this many bytes of pixels stay in memory. The other pictures are decoded again when they are read.
   size_t kept_bytes = size_t{256} << 20;
 };
 
@@ -25,9 +25,9 @@ class GivenPictures {
   GivenPictures(const NpyReader& array, const Intake& intake, const GivenOptions& options, Progress& progress);
 
   size_t size() const { return items_.size(); }
-  /// A file's path, or `path[row]` in an array.
+  /// Returns a file's path, or `path[row]` for a row of an array.
   std::string name(size_t image) const;
-  /// Valid while this object is.
+  /// The source is valid for as long as this object lives.
   ImageSource source() const;
 
  private:

@@ -45,7 +45,7 @@ void watch_for_signals() {
   std::thread(leave_when_woken).detach();
   std::signal(SIGINT, wake);
   for (const int signal : {SIGTERM, SIGHUP}) {
-    // nohup has its reasons.
+    // A signal that was ignored, as under nohup, stays ignored.
     if (std::signal(signal, wake) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
 }

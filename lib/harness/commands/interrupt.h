@@ -6,7 +6,7 @@ namespace nomp::commands {
 /// remove them too.
 void exit_on_interrupt(const char* farewell);
 
-/// Does not return after such a signal, whose failures must not be reported as the work's.
+/// Blocks for good if such a signal has come, so that the failures that it causes are not reported.
 void wait_if_interrupted();
 
 }  // namespace nomp::commands

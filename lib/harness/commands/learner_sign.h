@@ -6,12 +6,12 @@
 
 namespace nomp::detail {
 
-/// In its nonnegative form if it has one and that is `wanted`. An `encoder` among the given options decides instead,
-/// and a nonnegative one then gets nonnegative atoms from any signals.
+/// Returns the learner, in its nonnegative form if that is `wanted` and it has one. An `encoder` among the given
+/// options decides instead, and a nonnegative encoder then gets nonnegative atoms from any signals.
 Chosen<Learner> learner_with_sign(LearnerOptions options, const Settings& given, bool wanted);
 
-/// Whether the signals count as nonnegative. A few small negative values may be noise or meant, and a learner that
-/// codes the signals finds other atoms in each case. So those are refused, with the advice to give `encoder_option`.
+/// Returns whether the signals count as nonnegative. If they have only a few small negative values, those may be noise
+/// or data, and the atoms depend on which. It then refuses them, and advises the user to give `encoder_option`.
 bool are_nonnegative(const NpySignals& signals, const Learner& learner, std::string_view encoder_option);
 
 }  // namespace nomp::detail

@@ -8,7 +8,7 @@ namespace nomp::commands {
 
 detail::Settings parse_options(const MethodOptions& options);
 
-/// Runs `command`, and calls an option that it refuses by its flag.
+/// Runs `command`. If that refuses an option, the message names the option by its flag.
 Exit with_flags_named(const std::function<Exit()>& command);
 
 }  // namespace nomp::commands

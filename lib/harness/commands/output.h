@@ -1,4 +1,4 @@
-// Checks of --out, for before the work.
+// These check the path that --out gives, before any work is done.
 #pragma once
 
 #include <string>

@@ -23,7 +23,7 @@ inline uint64_t memory_limit(const Resources& resources) {
   return resources.memory.empty() ? memory_size() : parse_size(resources.memory);
 }
 
-/// It keeps nothing unless it `may_write`. A cache that has no room for pictures only makes the next run slower.
+/// The loader caches decoded pictures only if it `may_write`. A cache without room for them only slows the next run.
 inline DataLoader open_data(const Resources& resources, const Cache& cache, Progress* progress, bool may_write) {
   PictureCache pictures{.find = [&cache](const std::string& hash) {
     const std::optional<Entry> entry = cache.open("pictures-" + hash);

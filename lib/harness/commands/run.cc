@@ -18,7 +18,7 @@ double seconds_alone(const CellPlan& plan, const Context& context) {
   return seconds;
 }
 
-/// Pictures come and go, so a record must go stale with them as it does with any other setting.
+/// Adds the data's fingerprint to the cell's settings, so that its record goes stale when the pictures change.
 void note_fingerprint(const DataOptions& data, const Dataset& dataset, Cell& cell) {
   const std::string found = fingerprint_of(dataset);
   require(data.fingerprint.empty() || data.fingerprint == found, "data.fingerprint", to_literal(data.fingerprint),
@@ -28,7 +28,8 @@ void note_fingerprint(const DataOptions& data, const Dataset& dataset, Cell& cel
 
 }  // namespace
 
-Run::Run(const RunOptions& options, const Context& context) : context_(context), plan_(options.plan), parts_(read_parts(options)) {
+Run::Run(const RunOptions& options, const Context& context)
+    : context_(context), plan_(options.plan), parts_(read_parts(options)) {
   Mistakes mistakes;
   for (size_t part = 0; part < parts_.size(); ++part) {
     const std::vector<Cell>& cells = parts_[part].table.study.cells;

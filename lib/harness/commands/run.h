@@ -16,28 +16,28 @@ namespace nomp::detail {
 
 struct RunOptions {
   std::vector<fs::path> specs{};
-  /// How the user named each, where that was not by its path.
+  /// This maps a spec's path to the name that the user typed, if that was not the path.
   std::map<fs::path, std::string> typed_as{};
   Overrides overrides{};
-  /// Globs over labels. None: all.
+  /// These are globs over labels. An empty list selects all.
   std::vector<std::string> rows{};
   std::vector<std::string> columns{};
   fs::path out = "out";
-  /// Of the results folder, instead of the spec's.
+  /// If this is set, it names the results folder in place of the spec's name.
   std::string name{};
-  /// Plans a selected cell's first trial in place of its kind, for a caller that runs the goals itself.
+  /// If this is set, it plans a cell's first trial in place of its kind. The caller then runs the goals itself.
   std::function<Goal(Graph&, const Experiment&, const DataFacts&)> plan{};
 };
 
-/// Cells of one or more specs on their way through one graph of stages, and into their results folders.
+/// A run plans the cells of one or more specs as one graph of stages, and stores their records in results folders.
 class Run {
  public:
   struct Part {
     Table table;
     fs::path folder;
-    /// The cells asked for, whether or not they can run.
+    /// These are the cells that were asked for, whether or not they can run.
     std::vector<size_t> selected{};
-    /// Of those that can.
+    /// Each selected cell that can run has a goal.
     std::vector<Goal> goals{};
   };
   struct Missing {
@@ -55,18 +55,18 @@ class Run {
   /// The data sets that selected cells lack.
   const std::vector<Missing>& missing() const { return missing_; }
 
-  /// Whether a stage's result is in the cache, or among the ballots in a results folder.
+  /// Returns whether a stage's result is in the cache, or among the ballots in a results folder.
   bool has_result(size_t node) const;
   /// Refuses a run that lacks one of its data sets.
   void require_data() const;
   /// Refuses work that the memory, or the cache's limit, cannot hold.
   void require_room() const;
 
-  /// Runs the validation of the cells that have candidates, and gives them the goals of their choices. Returns the
-  /// goals that are settled, which those that fail or that the executor passes over are not.
+  /// Runs the validation of the cells that have candidates, and plans what they chose. Returns the goals that are ready
+  /// to run, which leaves out those whose validation failed or was not run.
   std::vector<size_t> choose(const Executor& executor, const decltype(GoalEvents::failed)& failed);
-  /// Chooses, and then stores each record as soon as its cell is done. Returns the failures, after saying each through
-  /// `progress`.
+  /// Calls `choose`, runs the goals, and stores each record as soon as its cell is done. It reports each failure
+  /// through `progress`, and returns them all.
   std::vector<Failure> execute(const Executor& executor, Progress& progress);
 
  private:
@@ -74,7 +74,7 @@ class Run {
     size_t part;
     size_t cell;
     CellPlan plan;
-    /// It starts the cell's goal.
+    /// The cell's goal begins with these stages.
     Goal validation;
     BallotBox ballots;
   };
@@ -87,7 +87,7 @@ class Run {
   void protect_pictures() const;
   void protect_full_records() const;
   Record store(size_t goal) const;
-  /// Each stack of each vote that has work left, as (the vote's goal, the stack).
+  /// Returns a pair (goal, stack) for each stack of each vote that has work left.
   std::vector<std::pair<size_t, size_t>> stacks_to_keep(const std::vector<size_t>& goals) const;
 
   Context context_;
@@ -97,7 +97,7 @@ class Run {
   std::vector<Goal> goals_;
   std::vector<Planned> planned_;
   std::vector<Missing> missing_;
-  /// Users' data, and the folders in it that are searched for pictures.
+  /// These are the folders of users' data, and those in them that are searched for pictures.
   std::set<fs::path> data_folders_;
   std::set<fs::path> picture_folders_;
 };

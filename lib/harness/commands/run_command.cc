@@ -73,8 +73,7 @@ void write_results(const Results& results, Progress& progress) {
   progress.say(fmt::format("Tables and records are in {}.", results.folder.string()));
 }
 
-Executor choose_executor(const RunArguments& arguments, const Context& context, size_t threads,
-                              Progress& progress) {
+Executor choose_executor(const RunArguments& arguments, const Context& context, size_t threads, Progress& progress) {
   if (arguments.slurm) {
     const SlurmOptions options{fs::read_symlink("/proc/self/exe"), threads,
                                read_sbatch_options(arguments.slurm_options), context.has_device()};

@@ -11,7 +11,7 @@ struct RunResults {
   std::vector<size_t> selected;
 };
 
-/// For one spec, on this machine. If a cell fails, the others run and are stored, and then this throws.
+/// Runs one spec on this machine. If a cell fails, the others still run and are stored, and then this throws.
 RunResults run_here(const detail::RunOptions& options, const Resources& resources, bool fetch,
                     detail::Progress& progress);
 

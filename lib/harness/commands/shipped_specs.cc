@@ -9,7 +9,7 @@
 namespace nomp::detail {
 namespace {
 
-/// Under an installed program's prefix, or behind the link that a build has to its checkout. Empty if there is neither.
+/// Finds the specs under the program's prefix, or in a build's checkout. Returns an empty path if neither has them.
 fs::path shipped_folder(const fs::path& program) {
   const fs::path beside = (fs::is_symlink(program) ? fs::read_symlink(program) : program).parent_path();
   for (const char* place : {"../share/nomp/experiments", "specs"}) {

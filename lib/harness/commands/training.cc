@@ -64,39 +64,41 @@ Trained assemble(const ModelPlan& plan, const Cell& cell, const Run& run, const 
     versions.merge(node.stage.versions);
     if (product_of(node.key) == Product::kImageRows) model.versions.merge(node.stage.versions);
   }
-    std::vector<Matrix> scores;
-    std::vector<uint32_t> labels;
-    std::vector<double> chosen_c;
-    Settings environment;
-    std::map<Key, Receipt> receipts;
-    for (const ModelPlan::StackSources& sources : plan.stacks) {
-      Work work({&sources.weights, 1}, context, [](double) {});
-      Predictions predictions = Predictions::from_payload(work.input(sources.classifier).payload);
-      const Entry weights = work.input(sources.weights.key());
-      model.stacks.push_back(to_trained(sources.input.load(work, sources.layers), plan.recipe, predictions.pooling));
-      model.stacks.back().classifier = to_classifier(weights.payload);
-      scores.push_back(std::move(predictions.scores));
-      labels = std::move(predictions.labels);
-      chosen_c.push_back(predictions.c);
-      environment = weights.provenance.environment;
-      receipts.insert(weights.provenance.receipts.begin(), weights.provenance.receipts.end());
-    }
-    const double accuracy = percent_right(vote(scores), labels);
-
-    Settings summary;
-    summary.set("spec", printable(run.parts().front().table.spec.path.filename().string())).set("row", cell.row).set("column", cell.column);
-    summary.set("accuracy", accuracy).set("images_scored", labels.size()).set("chosen_c", chosen_c);
-    if (!choice.empty()) summary.set("chosen", describe_candidate(choice));
-    const size_t unconverged = count_unconverged(receipts);
-    if (unconverged > 0) summary.set("unconverged", unconverged);
-    // These move no number, and without them the file is the same at any thread count and on any device.
-    environment.erase("threads");
-    environment.erase("device");
-    model.provenance = fmt::format(
-        "\n{}\n[settings]\n{}\n[versions]\n{}\n[data]\n{}\n[environment]\n{}", summary.to_toml(), cell.settings.to_toml(),
-        versions.to_toml(), Settings().merge(data.fingerprints, "fingerprint.").to_toml(), environment.to_toml());
-    return {std::move(model), accuracy, labels.size(), describe_draw(*experiment, choice), unconverged};
+  std::vector<Matrix> scores;
+  std::vector<uint32_t> labels;
+  std::vector<double> chosen_c;
+  Settings environment;
+  std::map<Key, Receipt> receipts;
+  for (const ModelPlan::StackSources& sources : plan.stacks) {
+    Work work({&sources.weights, 1}, context, [](double) {});
+    Predictions predictions = Predictions::from_payload(work.input(sources.classifier).payload);
+    const Entry weights = work.input(sources.weights.key());
+    model.stacks.push_back(to_trained(sources.input.load(work, sources.layers), plan.recipe, predictions.pooling));
+    model.stacks.back().classifier = to_classifier(weights.payload);
+    scores.push_back(std::move(predictions.scores));
+    labels = std::move(predictions.labels);
+    chosen_c.push_back(predictions.c);
+    environment = weights.provenance.environment;
+    receipts.insert(weights.provenance.receipts.begin(), weights.provenance.receipts.end());
   }
+  const double accuracy = percent_right(vote(scores), labels);
+
+  Settings summary;
+  summary.set("spec", printable(run.parts().front().table.spec.path.filename().string()))
+      .set("row", cell.row)
+      .set("column", cell.column);
+  summary.set("accuracy", accuracy).set("images_scored", labels.size()).set("chosen_c", chosen_c);
+  if (!choice.empty()) summary.set("chosen", describe_candidate(choice));
+  const size_t unconverged = count_unconverged(receipts);
+  if (unconverged > 0) summary.set("unconverged", unconverged);
+  // These move no number, and without them the file is the same at any thread count and on any device.
+  environment.erase("threads");
+  environment.erase("device");
+  model.provenance = fmt::format("\n{}\n[settings]\n{}\n[versions]\n{}\n[data]\n{}\n[environment]\n{}",
+                                 summary.to_toml(), cell.settings.to_toml(), versions.to_toml(),
+                                 Settings().merge(data.fingerprints, "fingerprint.").to_toml(), environment.to_toml());
+  return {std::move(model), accuracy, labels.size(), describe_draw(*experiment, choice), unconverged};
+}
 
 }  // namespace
 

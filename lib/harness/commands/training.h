@@ -8,16 +8,16 @@ namespace nomp::detail {
 
 struct Trained {
   TrainedModel model;
-  /// In percent, on the test images.
+  /// This is the accuracy on the test images, in percent.
   double accuracy;
   size_t images_scored;
-  /// Which of the cell's draws the model is. Empty if there is only one.
+  /// This says which of the cell's draws the model is. It is empty if there is only one.
   std::string draw;
   /// The problems that solvers left short of their tolerance.
   size_t unconverged;
 };
 
-/// Refuses any selection but one classification cell that scores a test set. Writes to the cache alone.
+/// Trains a model, and writes only to the cache. Exactly one cell must be selected, and it must score test images.
 Trained train_model(RunOptions options, const Context& context, Progress& progress);
 
 }  // namespace nomp::detail

@@ -17,9 +17,9 @@ struct DataOptions {
   std::optional<size_t> unlabeled{};
   std::optional<size_t> size{};
 
-  /// For a user's own. `path` is only a name, fit for results that are shared.
+  /// The options from here on are for a user's own data. `path` is only a name, since results are shared.
   std::string path{};
-  /// Without its path.
+  /// The layout's own `path` is left empty.
   OwnLocation layout{};
   Overlap overlap = Overlap::kRefused;
   std::vector<double> range{};
@@ -36,11 +36,11 @@ struct DataOptions {
   void fields(Fields& visit);
 
   bool is_own() const { return !path.empty(); }
-  /// For a catalogued set.
+  /// The first is for a catalogued set, and the second for a user's own.
   DataRequest request() const;
   OwnRequest own_request() const;
 
-  /// As a stage holds them: all that it takes to find the images.
+  /// These convert to and from a stage's `source`, which holds all that it takes to find the images.
   Settings to_source() const;
   static DataOptions from_source(const Settings& source);
 };

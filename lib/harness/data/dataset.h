@@ -44,10 +44,10 @@ struct Dataset {
 /// The `data` table of a spec that names a catalogued set.
 struct DataRequest {
   std::string name{};
-  /// The first so many of each class, in canonical order. 0: all.
+  /// The first this many images of each class are kept, in canonical order. 0 keeps all.
   size_t train_per_class = 0;
   size_t test_per_class = 0;
-  /// The same for the unlabelled images. To do without any is another protocol, not a sample.
+  /// This many unlabelled images are kept. Keeping none counts as another protocol, and not as a sample.
   std::optional<size_t> unlabeled{};
   /// Images are resized to size × size by averaging areas. 0: as they are.
   size_t size = 0;
@@ -61,7 +61,7 @@ class MissingData : public InputError {
 
 /// Reads from the folder with the set's official name under `root`.
 Dataset load_dataset(const DataRequest& request, const fs::path& root);
-/// The images that the request's three counts leave.
+/// Returns the images that the request's three counts keep.
 Dataset sample_of(const Dataset& whole, const DataRequest& request);
 
 /// What the catalogue knows of a data set without its files: enough to check a spec and estimate its cost.

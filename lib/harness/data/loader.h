@@ -10,19 +10,19 @@
 
 namespace nomp::detail {
 
-/// "train", "validation", "test" or "unlabeled".
+/// `split` is "train", "validation", "test" or "unlabeled".
 const ImageSet& split_of(const Dataset& dataset, std::string_view split);
 
-/// Of an image of any of those but the last.
+/// Names an image of any split but "unlabeled".
 PictureName name_of_image(const Dataset& dataset, const std::string& split, size_t image);
 
-/// Short, and changes with any image, label or name of a class.
+/// Returns a short hash that changes with any image, label or name of a class.
 std::string fingerprint_of(const Dataset& dataset);
 
 /// The data sets under one folder, and users' own, each read once.
 class DataLoader {
  public:
-  /// `progress` hears what a user's folder holds. A `memory_limit` of 0 is the machine's memory.
+  /// It describes a user's folder to `progress`. A `memory_limit` of 0 means the machine's memory.
   explicit DataLoader(fs::path root, Progress* progress = nullptr, uint64_t memory_limit = 0, PictureCache cache = {})
       : root_(std::move(root)), progress_(progress), memory_limit_(memory_limit), cache_(std::move(cache)) {}
 
@@ -40,7 +40,7 @@ class DataLoader {
   std::map<std::string, Dataset> loaded_;
   /// Cells that differ only in their split share these.
   std::map<OwnRequest, OwnImages> decoded_;
-  /// What `progress` has heard of each folder, and need not hear again for another cell.
+  /// These notes on each folder were shown already, and are not repeated for another cell.
   std::set<std::pair<std::string, std::string>> said_;
 };
 

@@ -11,7 +11,7 @@
 
 namespace nomp::detail {
 
-/// The stages whose results one cell is read from.
+/// A goal lists the stages whose results one cell is read from.
 using Goal = std::vector<Key>;
 
 struct Failure {
@@ -21,7 +21,7 @@ struct Failure {
   [[noreturn]] void rethrow() const { is_bad_input ? throw InputError(message) : throw Error(message); }
 };
 
-/// An executor calls one of these once for each goal, one call at a time. What `reached` throws fails the goal.
+/// For each goal an executor calls one of these once, never two at a time. If `reached` throws, the goal fails.
 struct GoalEvents {
   std::function<void(size_t goal)> reached;
   std::function<void(size_t goal, const Failure&)> failed;
@@ -30,7 +30,7 @@ struct GoalEvents {
 /// Runs the stages that the goals need, here or on a cluster.
 using Executor = std::function<void(const Graph&, const std::vector<Goal>&, const GoalEvents&)>;
 
-/// The stages, ascending, that must run for a goal: those not done, as far back as the done ones.
+/// Returns the stages that must run for a goal, in ascending order. The inputs of a done stage are not needed.
 std::vector<size_t> stages_to_run(const Graph& graph, const Goal& goal, const std::function<bool(size_t)>& is_done);
 std::vector<size_t> stages_to_run(const Graph& graph, const std::vector<Goal>& goals,
                                   const std::function<bool(size_t)>& is_done);
@@ -38,28 +38,28 @@ std::vector<size_t> stages_to_run(const Graph& graph, const std::vector<Goal>& g
 /// Returns every stage that the goal rests on, done or not, in ascending order.
 std::vector<size_t> all_stages(const Graph& graph, const Goal& goal);
 
-/// The keys that must stay in the cache while `pending` runs.
+/// Returns the keys that must stay in the cache while `pending` runs.
 std::vector<Key> keys_in_use(const Graph& graph, const std::vector<size_t>& pending);
 
 /// Removes the goals' own entries from the cache if they are damaged, so that they count as still to be run.
 void verify_goals(const std::vector<Goal>& goals, const Cache& cache);
 
-/// The executor that computes nothing: it reaches the goals that are cached, and leaves the others without a word.
+/// This executor computes nothing. It reports the goals that are cached as reached, and reports nothing of the others.
 void collect_cached(const std::vector<Goal>& goals, const Cache& cache, const GoalEvents& events);
 
 struct Job {
   std::vector<size_t> nodes;
-  /// Its `seconds` include the pass.
+  /// The estimate's `seconds` include its `pass_seconds`.
   Estimate estimate;
-  /// None, if the context has no device.
+  /// This is kNone if the context has no device.
   DeviceUse device_use = DeviceUse::kNone;
 
   std::vector<Stage> stages(const Graph& graph) const;
 };
 
-/// A job of `lead` and those of `others` that can share its pass within the context's limits.
+/// Returns a job of `lead` and of those `others` that can share its pass within the context's limits.
 Job form_job(const Graph& graph, size_t lead, const std::vector<size_t>& others, const Context& context);
-/// All of `pending` as jobs, each after the jobs that it needs.
+/// Groups all of `pending` into jobs, and puts each after the jobs that it needs.
 std::vector<Job> form_jobs(const Graph& graph, const std::vector<size_t>& pending, const Context& context);
 
 /// Calls `work`, and turns what it throws into a failure.

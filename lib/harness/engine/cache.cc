@@ -102,7 +102,7 @@ std::optional<Entry> Cache::open(const Key& key) const {
   const auto sealed = open_sealed(path);
   ByteReader reader(sealed ? sealed->header : "");
   if (!sealed || reader.get_text() != key) {
-    // Whatever its bytes have become, it has the name of one of this run's own stages.
+    // The file has the name of one of this run's stages, so it is ours to remove whatever it now holds.
     std::error_code gone;
     fs::remove(path, gone);
     return std::nullopt;
@@ -146,7 +146,8 @@ std::vector<Cache::Item> Cache::list() const {
   for (const bool is_partial : {false, true}) {
     for (const fs::path& path : list_folder(folder_ / (is_partial ? "partial" : "entries"))) {
       if (!is_key(path.filename())) continue;
-      Item item{path.filename(), path, is_partial, product_of(path.filename().string()), size_of(path), last_used(path)};
+      Item item{path.filename(), path,           is_partial, product_of(path.filename().string()),
+                size_of(path),   last_used(path)};
       for (const fs::path& checkpoint : is_partial ? list_folder(path) : std::vector<fs::path>())
         item.bytes += size_of(checkpoint);
       items.push_back(item);
@@ -191,7 +192,7 @@ Cache::Pruned Cache::prune(uint64_t bytes, bool only_image_rows) const {
 }
 
 uint64_t Cache::make_room(uint64_t bytes) const {
-  // Listing it for each of thousands of tiny results would take longer than computing them.
+  // A listing is trusted for 20 times as long as it took, or listing would dominate thousands of tiny results.
   constexpr double kTrustPerListing = 20;
   const std::lock_guard lock(size_->mutex);
   if (const double start = now(); start > size_->trusted_until || size_->bytes + bytes > limit_) {

@@ -16,11 +16,11 @@ namespace nomp::detail {
 struct Receipt {
   double seconds;
   uint64_t peak_memory;
-  /// The problems that the stage's solver left short of its tolerance.
+  /// This counts the problems that the stage's solver left short of its tolerance.
   uint64_t unconverged = 0;
 };
 
-/// Where an entry came from. It covers all stages that led to it, so a record outlives their eviction.
+/// This says how an entry was made. It covers every stage behind it, so a record can be written after they are evicted.
 struct Provenance {
   std::map<Key, Receipt> receipts{};
   Settings environment{};
@@ -45,21 +45,21 @@ class Cache {
   explicit Cache(const fs::path& folder, uint64_t limit = kDefaultLimit)
       : folder_(fs::absolute(folder)), limit_(limit) {}
 
-  /// NOMP_CACHE, or else `nomp` in the user's cache folder.
+  /// Returns NOMP_CACHE if that is set, and otherwise `nomp` in the user's cache folder.
   static fs::path default_folder();
   const fs::path& folder() const { return folder_; }
   uint64_t limit() const { return limit_; }
-  /// The same cache, with its limit lowered to what its disk has room for.
+  /// Returns this cache with its limit lowered to what its disk has room for.
   Cache within_free_space() const;
-  /// Whether the folder is a cache, or has nothing in it yet.
+  /// Returns whether the folder is a cache, or is still empty.
   bool is_own_folder() const;
 
-  /// Without checking it for damage.
+  /// These look only for the entries' files, and do not check them for damage.
   bool has(const Key& key) const;
   bool has_all(const std::vector<Key>& keys) const;
-  /// Nothing if it is missing. A damaged entry is removed, and is missing from then on.
+  /// Returns nothing if the entry is missing. A damaged entry is removed, and counts as missing.
   std::optional<Entry> open(const Key& key) const;
-  /// Also drops the stage's checkpoints.
+  /// Stores the entry, and removes the stage's checkpoints.
   void store(const Key& key, const Provenance& provenance, std::string_view payload) const;
   /// Takes in a copy of an entry's file. Like any entry, it is checked when it is opened.
   void adopt(const Key& key, const fs::path& copy) const;
@@ -67,7 +67,7 @@ class Cache {
   std::optional<SealedFile> open_checkpoint(const Key& key, const std::string& name) const;
   void store_checkpoint(const Key& key, const std::string& name, std::string_view bytes) const;
 
-  /// Nothing if another run is computing the stage.
+  /// Locks a stage for this run to compute. Returns nothing if another run is computing it.
   std::optional<FileLock> try_claim(const Key& key) const { return FileLock::try_acquire(folder_ / "locks" / key); }
 
   struct Item {
@@ -79,21 +79,21 @@ class Cache {
     fs::file_time_type last_used;
   };
   std::vector<Item> list() const;
-  /// The keys in all leases that are in force.
+  /// Returns the keys in all leases that are in force.
   std::set<Key> leased() const;
 
   struct Pruned {
     uint64_t freed = 0;
     uint64_t kept = 0;
   };
-  /// Removes what killed runs left, and then what no run needs until at most `bytes` remain: features before the
-  /// small results that they went into, and the least recently used first.
+  /// Removes what killed runs left, and then entries that no run needs until at most `bytes` remain. Rows of images go
+  /// before other results, large entries before small ones, and the least recently used first.
   Pruned prune(uint64_t bytes, bool only_image_rows = false) const;
-  /// Prunes so that `bytes` more fit the limit. Returns by how much they do not, because all else is needed.
+  /// Prunes so that `bytes` more fit the limit. Returns how many bytes still do not fit, because all else is needed.
   uint64_t make_room(uint64_t bytes) const;
 
  private:
-  /// What it held when it was last listed, with what this process has stored since.
+  /// This is the cache's size when it was last listed, plus what this process has stored since.
   struct SizeEstimate {
     std::mutex mutex;
     uint64_t bytes = 0;
@@ -121,7 +121,7 @@ class Lease {
   std::vector<Key> held_;
 };
 
-/// A lease that outlives the process, for queued jobs. No keys ends it; a forgotten one ends after a month.
+/// Holds a lease that outlives the process, for queued jobs. It ends when `keys` is empty, or else after a month.
 void hold_standing_lease(const Cache& cache, const std::string& name, const std::vector<Key>& keys);
 
 }  // namespace nomp::detail

@@ -5,10 +5,10 @@
 namespace nomp::detail {
 
 std::string_view build_version();
-/// The last commit that touched the code, with "-modified" if the tree differed from it.
+/// Returns the last commit that touched the code, with "-modified" if the tree differed from it.
 std::string_view build_commit();
 
-/// The build, its libraries, and the processor that it runs on.
+/// Describes the build, its libraries, and the processor that it runs on.
 Settings describe_environment();
 
 }  // namespace nomp::detail

@@ -5,7 +5,7 @@
 namespace nomp::detail {
 namespace {
 
-/// An estimate counts as much as so many seconds of what was seen: of its own kind, and of all kinds.
+/// An estimate weighs as much as this many observed seconds: of its own kind of work, and of all kinds.
 constexpr double kTrustAgainstOwn = 3;
 constexpr double kTrustAgainstAll = 120;
 /// Machines differ, and the kinds that have run show by how much; but only within these bounds.

@@ -5,15 +5,15 @@
 
 namespace nomp::detail {
 
-/// The time that a run has left. A stage's estimate can be off by any factor, and how far one kind's is says little
-/// about another's: a short stage that starts slowly must not stretch the hours of work behind it.
+/// Predicts the time that a run has left. Estimates can be off by any factor, so each kind of work is corrected by its
+/// own pace. Otherwise a short stage that starts slowly would stretch the hours of work behind it.
 class Forecast {
  public:
   explicit Forecast(size_t threads) : threads_(static_cast<double>(threads)) {}
 
-  /// Work that was estimated at so many seconds of one core took `seconds` of the whole machine.
+  /// Notes that work of this kind, estimated at `work` seconds of one core, took `seconds` on the whole machine.
   void observe(const std::string& kind, double work, double seconds);
-  /// For so much work of each kind.
+  /// Predicts the seconds that the given amounts of work, by kind, will take.
   double seconds_for(const std::map<std::string, double>& work) const;
 
  private:

@@ -17,13 +17,13 @@ namespace nomp::detail {
 namespace {
 
 constexpr int kMostLosses = 3;
-/// A review reads the whole graph. Among thousands of tiny jobs it waits so long for each stage, to take a fixed share
-/// of the time.
+/// A review reads the whole graph, so among thousands of tiny jobs it is put off by this many seconds for each stage.
+/// Reviews then take a fixed share of the time.
 constexpr double kPatiencePerStage = 1e-4;
 /// While one job on a device loads its dictionaries and another writes its results, a third keeps the device busy.
 constexpr size_t kMostDeviceJobs = 3;
 
-/// Neither, if the work was done.
+/// Neither member is set if the work was done.
 struct Outcome {
   std::optional<Failure> failure;
   std::optional<Key> lost;
@@ -78,7 +78,7 @@ class Scheduler {
  private:
   struct NodeState {
     bool done = false;
-    /// Running here, or in another process.
+    /// The stage is running, here or in another process.
     bool taken = false;
     int losses = 0;
     std::optional<Failure> failure;
@@ -88,7 +88,7 @@ class Scheduler {
     std::vector<FileLock> claims;
     std::string kind;
     double share = 0;
-    /// Its part of the machine's time since its share last rose.
+    /// This is the job's part of the machine's time since it last reported progress.
     double unreported_seconds = 0;
   };
 
@@ -285,7 +285,7 @@ class Scheduler {
   std::vector<size_t> ready_;
   double reviewed_at_ = 0;
   Forecast forecast_{thread_count()};
-  /// By kind, with all of each running job.
+  /// This is the estimated work by kind. A running job counts in full until it ends.
   std::map<std::string, double> work_left_;
   double shared_out_at_ = 0;
 };

@@ -18,7 +18,7 @@ struct Sealed {
   std::string_view body;
 };
 
-/// Nothing if the bytes are damaged, cut off, or of another format.
+/// Returns nothing if the bytes are damaged, cut off, or of another format.
 std::optional<Sealed> unseal(std::string_view bytes);
 void write_sealed(const fs::path& path, Sealed contents);
 
@@ -26,9 +26,9 @@ struct SealedFile : Sealed {
   MappedFile file;
 };
 
-/// Nothing in those cases, and if the file is missing.
-/// By its first bytes alone: it may be damaged, or of another format.
+/// Judges by the first bytes alone, so the file may still be damaged or of another format.
 bool is_sealed(const fs::path& path);
+/// Returns nothing if the file is missing, or if unseal() would.
 std::optional<SealedFile> open_sealed(const fs::path& path);
 
 }  // namespace nomp::detail

@@ -10,7 +10,7 @@
 
 namespace nomp::detail {
 
-/// A stage's kind, a hyphen, and a hash of all that decides its result.
+/// A key is a stage's kind, a hyphen, and a hash of all that decides its result.
 using Key = std::string;
 
 std::string_view kind_of(std::string_view key);
@@ -29,7 +29,7 @@ Product product_of(std::string_view key);
 /// How much of a stage's work runs on a device, if the run has one. The CPU does the rest.
 enum class DeviceUse : uint8_t { kNone, kPart, kAll };
 
-/// That of two pieces of work together.
+/// Returns how much of two pieces of work, taken together, runs on the device.
 constexpr DeviceUse combined(DeviceUse one, DeviceUse other) { return one == other ? one : DeviceUse::kPart; }
 
 /// A piece of cached work, as plain data: it can be written to a file and run elsewhere with no spec.
@@ -39,12 +39,12 @@ struct Stage {
   std::vector<Key> inputs{};
   /// The version of each algorithm that it runs, by name.
   Settings versions{};
-  /// Where to find its images. Not in the key, which has their fingerprint among the settings instead.
+  /// This says where the images are. It is not in the key, which has their fingerprint among the settings instead.
   Settings source{};
   /// The share of its estimated time that goes into drawing samples. Only a local run's progress needs it, so it is
   /// neither in the key nor written.
   double drawing_share = 0;
-  /// Its task says so, for planning. This is neither in the key nor written either.
+  /// The task sets this for planning. It too is neither in the key nor written.
   DeviceUse device_use = DeviceUse::kNone;
 
   Key key() const;
@@ -53,40 +53,40 @@ struct Stage {
 };
 
 struct Estimate {
-  /// Of one core.
+  /// Times are in seconds of one core, and sizes in bytes.
   double seconds = 0;
-  /// Of one core, and paid only once by stages that share a pass.
+  /// Stages that share a pass pay this time only once.
   double pass_seconds = 0;
   double memory = 0;
   double disk = 0;
-  /// The most threads that it can keep busy.
+  /// This is the most threads that the stage can keep busy.
   size_t width = SIZE_MAX;
-  /// The settings to lower if the memory is too much.
+  /// A refusal names these as the settings to lower.
   std::string driven_by{};
 };
 
 struct Node {
   Stage stage{};
-  /// For progress: "layer 1 dictionary".
+  /// Progress shows this label, such as "layer 1 dictionary".
   std::string label{};
   Estimate estimate{};
-  /// What a pass over images goes through, step by step. Stages run in one pass if theirs all start the longest.
-  /// Empty for a stage that runs alone.
+  /// These name the steps of the stage's pass over images. Stages can share a pass if the steps of each are a prefix of
+  /// the longest list. The list is empty for a stage that runs alone.
   std::vector<std::string> pass{};
-  /// Stages of one pass that agree in this do the work of their `seconds` once between them.
+  /// Stages of one pass that have the same name here pay their `seconds` only once between them.
   std::string shared_work{};
-  /// Which stack of a vote it serves, from 0. A stage takes it over from its inputs.
+  /// This is the stack of a vote that the stage serves, from 0. A stage inherits it from its inputs.
   size_t stack = 0;
 
-  /// Filled in by the graph.
+  /// Graph::add fills these in.
   Key key{};
   std::vector<size_t> inputs{};
 
-  /// The label that it shares with the same stage of a vote's other stacks.
+  /// Returns the label without the number of its stack, so that it is the same for all stacks of a vote.
   std::string plain_label() const { return label.substr(0, label.find(" of stack")); }
 };
 
-/// Stages, each once, and each after its inputs.
+/// A graph holds each stage once, and after its inputs.
 class Graph {
  public:
   Key add(Node node);

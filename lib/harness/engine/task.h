@@ -5,19 +5,19 @@
 
 namespace nomp::detail {
 
-/// A kind of stage. Its fields are the stage's settings, so they hold all that decides its result but for its inputs.
-/// Raise its version too when its payload's layout changes.
+/// A task is a kind of stage. Its fields are the stage's settings, so they and the inputs must decide its result. Raise
+/// its version when its result or the layout of its payload changes.
 class Task : public Method {
  public:
   static constexpr std::string_view kFamily = "stage";
 
-  /// Returns the payload.
+  /// Computes the stage, and returns the bytes that the cache is to keep for it.
   virtual std::string run(Work& work) const = 0;
 
   virtual Product product() const { return Product::kOther; }
   virtual DeviceUse device_use() const { return DeviceUse::kNone; }
 
-  /// One payload for each of the job's stages. Only stages that share a pass are ever more than one.
+  /// Returns a payload for each of the job's stages. A job has several only if they share a pass.
   virtual std::vector<std::string> run_together(Work& work) const;
 };
 

@@ -72,7 +72,7 @@ std::string Work::checkpointed(const std::string& name, const std::function<std:
 }
 
 bool Work::is_worth_saving(double seconds, size_t bytes) {
-  // Only what took well longer to compute than to write.
+  // A result is worth saving only if it took much longer to compute than it would take to write.
   constexpr double kFileSeconds = 0.02;
   constexpr double kSecondsPerByte = 1e-8;
   return seconds > kFileSeconds + (kSecondsPerByte * static_cast<double>(bytes));

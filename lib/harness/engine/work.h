@@ -25,18 +25,18 @@ class LostInput : public Error {
   Key key_;
 };
 
-/// What jobs draw on.
+/// These are the resources that all jobs of a run share.
 struct Context {
   const Cache& cache;
   DataLoader& data;
   uint64_t memory_limit;
-  /// As choose_device names it. It is opened only where a job runs, so a machine without it can plan and submit.
+  /// This is a name from choose_device. Only a running job opens it, so a machine without it can plan and submit.
   std::string device = "cpu";
 
   bool has_device() const { return device != "cpu"; }
 };
 
-/// A running job, as its stage's code sees it. A job is one stage, or several that share a pass. Any thread may call.
+/// This is a running job as its task sees it: one stage, or several that share a pass. Any thread may call it.
 class Work {
  public:
   Work(std::span<const Stage> stages, const Context& context, std::function<void(double)> progress)
@@ -62,18 +62,20 @@ class Work {
   void add_unconverged(size_t count, size_t stage = 0);
   size_t unconverged(size_t stage) const { return unconverged_.at(stage); }
 
-  /// What `compute` returns, or returned before the run was stopped.
+  /// Returns the checkpoint of this name if an earlier run left one. Otherwise it calls `compute`, and may save that.
   std::string checkpointed(const std::string& name, const std::function<std::string()>& compute) const;
-  /// Whether so many bytes, which took so long to compute, are worth a checkpoint.
+  /// Returns whether a result of this size, which took `seconds` to compute, is worth a checkpoint.
   static bool is_worth_saving(double seconds, size_t bytes);
-  std::optional<SealedFile> open_checkpoint(const std::string& name) const { return context_.cache.open_checkpoint(key_, name); }
+  std::optional<SealedFile> open_checkpoint(const std::string& name) const {
+    return context_.cache.open_checkpoint(key_, name);
+  }
   void store_checkpoint(const std::string& name, std::string_view bytes) const {
     context_.cache.store_checkpoint(key_, name, bytes);
   }
 
-  /// The receipts of the stage's inputs, and of theirs.
+  /// Returns the receipts of all the stages that this one rests on.
   std::map<Key, Receipt> receipts_behind(const Stage& stage) const;
-  /// The devices besides the CPU that its inputs were computed on, or theirs.
+  /// Returns the devices, other than the CPU, that computed any stage that this job rests on.
   const std::set<std::string>& devices_behind() const { return devices_; }
 
  private:

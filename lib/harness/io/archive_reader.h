@@ -14,9 +14,9 @@ class ArchiveReader {
  public:
   ArchiveReader(const fs::path& path, std::string remedy);
 
-  /// Null after the last.
+  /// Returns the next member, or null after the last.
   archive_entry* next();
-  /// The next bytes of the current member; none at its end.
+  /// Returns the next bytes of the current member, or none at its end.
   std::string_view read();
   double share_read() const;
 

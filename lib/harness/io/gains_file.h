@@ -11,7 +11,7 @@
 
 namespace nomp::detail {
 
-/// NAME.gains.npy for NAME.npy.
+/// Returns NAME.gains.npy for NAME.npy.
 fs::path gains_beside(const fs::path& atoms);
 
 std::string to_gains_file(const std::vector<float>& gains, const Matrix& atoms);
@@ -19,7 +19,7 @@ std::string to_gains_file(const std::vector<float>& gains, const Matrix& atoms);
 enum class GainsOrigin : uint8_t { kTheseAtoms, kOtherAtoms, kUnknown };
 GainsOrigin gains_origin(const fs::path& path, const Matrix& atoms);
 
-/// Refuses any but one finite number for each atom.
+/// Refuses a file that does not hold exactly one finite number for each atom.
 std::vector<float> read_gains(const fs::path& path, size_t atoms);
 
 }  // namespace nomp::detail

@@ -28,15 +28,15 @@ class NpyReader {
   explicit NpyReader(const fs::path& path, Text text = Text::kRefused);
   /// From the bytes of such a file.
   NpyReader(std::string name, std::string bytes, Text text);
-  /// Of `values` in C order, which outlive it. `descr` is as NumPy spells a type: "<f4".
+  /// Views `values`, which are in C order and must outlive it. `descr` is a type as NumPy spells it, such as "<f4".
   NpyReader(std::string name, std::string_view descr, std::vector<size_t> shape, std::string_view values);
 
-  /// The same array, with values of its own.
+  /// Returns a copy that owns its values.
   NpyReader copy() const;
 
-  /// For messages.
+  /// Messages call the array by this name.
   const std::string& name() const { return name_; }
-  /// Both change with the type, the shape and any value. The first is an identity, and the second is fast.
+  /// Both change with the type, the shape and any value. The first is safe as an identity, and the second is fast.
   std::string fingerprint() const;
   uint64_t checksum() const;
 
@@ -45,16 +45,16 @@ class NpyReader {
   size_t rows() const;
   size_t cols() const;
   Matrix read_rows(size_t first, size_t count) const;
-  /// All rows without a copy, if they are stored as nomp holds them.
+  /// Views all rows without a copy, if they are stored as a Matrix would hold them. Otherwise it returns nothing.
   std::optional<MatrixView> view() const;
   /// The whole array, of any number of dimensions. Refuses any type but uint8.
   ByteArray read_bytes() const;
 
-  /// As NumPy spells it, without the byte order: "f4", "U12".
+  /// Returns the type as NumPy spells it, without the byte order, such as "f4" or "U12".
   const std::string& type() const { return type_; }
-  /// What NumPy calls array[index], in C order.
+  /// Reads what NumPy calls array[index], in C order.
   void read_item(size_t index, std::span<float> values) const;
-  /// The value at this place in the file, little-endian.
+  /// Returns the little-endian bytes of the value at this place in the file.
   std::string bytes_of_value(size_t index) const;
 
  private:
@@ -99,7 +99,7 @@ class NpyWriter {
 
 void write_npy(const fs::path& path, const Matrix& matrix);
 std::string to_npy(const ByteArray& array);
-/// All that precedes the values of an array in C order. `type` is as NumPy spells it: "<f4".
+/// Returns the bytes that precede the values of an array in C order. `type` is as NumPy spells it, such as "<f4".
 std::string npy_header(std::string_view type, const std::vector<size_t>& shape);
 
 }  // namespace nomp::detail

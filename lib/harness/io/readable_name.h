@@ -9,10 +9,10 @@ namespace nomp::detail {
 /// give to one folder are equal. A control character, or a byte that is not UTF-8, becomes \xNN.
 std::string readable_name(std::string_view bytes);
 
-/// Nothing for a number that is not a Unicode character.
+/// Returns an empty string for a number that is not a Unicode character.
 std::string to_utf8(char32_t letter);
 
-/// UTF-8, from that or from what a byte-order mark announces. Refuses any other encoding, as `name`.
+/// Converts to UTF-8 from the encoding that a byte-order mark announces, or else checks that the text is UTF-8.
 std::string decode_text(std::string_view bytes, std::string_view name);
 
 }  // namespace nomp::detail

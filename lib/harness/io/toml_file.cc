@@ -12,7 +12,7 @@ namespace {
 /// toml++ recurses on each part of a dotted key, and overflows the stack somewhere past 10,000.
 constexpr ptrdiff_t kMostKeyParts = 1000;
 
-/// Never too few. The dots after the last `=` are left out, because a record may list thousands of numbers there.
+/// Returns an upper bound. It skips the dots after the last `=`, where a record may list thousands of numbers.
 ptrdiff_t dots_in_keys(std::string_view line) {
   const size_t equals = line.rfind('=');
   const bool is_header = line.find('[') < line.find('=') && line.find('[') < line.find('.');

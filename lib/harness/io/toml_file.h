@@ -15,12 +15,12 @@ namespace nomp::detail {
 toml::table parse_toml_file(const fs::path& path, size_t most_bytes);
 toml::table parse_toml(std::string_view text, const fs::path& path);
 
-/// "file:line".
+/// Returns "file:line".
 std::string place_of(const toml::node& node);
 
-/// Nothing for a type that no setting has.
+/// Returns nothing for a type that no setting has.
 std::optional<Value> to_value(const toml::node& node);
-/// As it might have been written, for messages.
+/// Returns the node as it might have been written, for messages.
 std::string written_form(const toml::node& node);
 
 /// Calls `visit` with the dotted key of everything in `table` that is not itself a table with something in it.

@@ -95,7 +95,7 @@ void CellPlan::choose(std::span<const Entry> validation) {
   choices_.clear();
   for (size_t first = 0; first < scores_.size(); first += candidates_.size()) {
     const auto scores = std::span(scores_).subspan(first, candidates_.size());
-    // So that equal counts tie, whatever order they were summed in. The first listed then wins.
+    // Rounding makes equal counts tie, whatever order they were summed in. The first listed then wins.
     for (double& score : scores) score = std::round(1e6 * score) / 1e6;
     choices_.push_back(static_cast<double>(std::ranges::max_element(scores) - scores.begin()));
   }

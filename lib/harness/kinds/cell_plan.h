@@ -13,7 +13,7 @@ class CellPlan {
  public:
   struct Trial {
     Chosen<Experiment> experiment;
-    /// The caller finds it.
+    /// The caller fills this in, since a plan reads no data.
     DataFacts data{};
   };
 
@@ -21,18 +21,18 @@ class CellPlan {
   CellPlan(const Settings& cell, const fs::path& location);
 
   std::span<Trial> trials() { return trials_; }
-  /// The first trial of each split.
+  /// Returns the first trial of each split.
   std::vector<const Trial*> splits() const;
-  /// The first replicate, with the first choice.
+  /// Returns the first replicate, with the candidate that the first choice picked.
   const Trial& first() const { return trial(choice(0, 0), 0); }
   const Settings& first_choice() const { return candidates_[choice(0, 0)]; }
   void require_feasible() const;
 
-  /// What `choose` needs. Empty if there is nothing to choose.
+  /// Adds the stages whose results `choose` takes. There are none if the cell has only one candidate.
   Goal plan_validation(Graph& graph) const;
   void choose(std::span<const Entry> validation);
 
-  /// What `read` needs, and perhaps last a picture of atoms. Until the choice is made, that of the first candidate.
+  /// Adds the stages that `read` takes, and perhaps a picture of atoms. Until `choose`, it plans the first candidate.
   Goal plan(Graph& graph) const;
   CellOutcome read(std::span<const Entry> entries) const;
 
@@ -41,30 +41,30 @@ class CellPlan {
   const Trial& trial(size_t candidate, size_t replicate) const {
     return trials_[(candidate * replicates()) + replicate];
   }
-  /// For a stage of the replicate's goal, in which the folds and draws vary fastest.
+  /// Returns the candidate for a stage of the replicate's goal. In that goal, folds and draws vary fastest.
   size_t choice(size_t replicate, size_t stage) const;
   CellOutcome combine(std::span<const Entry> entries) const;
 
-  /// Each with only those of its settings that apply.
+  /// Each candidate has only those of its settings that apply.
   std::vector<Settings> candidates_;
   size_t splits_ = 1;
   size_t seeds_ = 1;
   std::vector<Trial> trials_;
-  /// By split, fold and draw: each candidate's score, and the best.
+  /// For each split, fold and draw, these hold every candidate's score and the index of the best.
   std::vector<double> scores_;
   std::vector<double> choices_;
 };
 
-/// What a record's details say of its choices. All are empty if it made none.
+/// These are the choices that a record's details describe. All members are empty if the cell made none.
 struct Choices {
   std::vector<Settings> candidates{};
-  /// For each choice, the candidate.
+  /// This has the index of the chosen candidate for each choice.
   std::vector<size_t> chosen{};
   /// For each choice, a score for each candidate.
   std::vector<double> scores{};
 };
 
-/// None, too, from details that are not whole.
+/// Returns no choices if the details are incomplete.
 Choices read_choices(const Settings& details);
 
 }  // namespace nomp::detail

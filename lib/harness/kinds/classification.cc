@@ -167,7 +167,8 @@ ModelPlan Classification::plan_model(Graph& graph, const DataFacts& facts) const
     const std::vector<Key> layers = stack.keys(recipe.depth());
     const Key classifier = plan_classifiers(stack).front();
     const Key weights = add_weights_stage(stack, classifier);
-    plan.stacks.push_back({stack.input("train", recipe.depth()), layers, classifier, graph[graph.index_of(weights)].stage});
+    plan.stacks.push_back(
+        {stack.input("train", recipe.depth()), layers, classifier, graph[graph.index_of(weights)].stage});
     plan.goal.insert(plan.goal.end(), {weights, classifier});
     plan.goal.insert(plan.goal.end(), layers.begin(), layers.end());
   }

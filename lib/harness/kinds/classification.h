@@ -31,10 +31,10 @@ class Classification final : public Experiment {
   ModelPlan plan_model(Graph& graph, const DataFacts& facts) const override;
 
   ReadyMade ready_made;
-  /// With ready-made features, only its classifier counts.
+  /// With ready-made features, only the recipe's classifier is used.
   ModelRecipe recipe;
   Protocol protocol;
-  /// A replicate's, in place of `seed` for the stack alone.
+  /// A replicate learns its stack from this seed, while `seed` still decides its folds and labels.
   std::optional<uint64_t> learning_seed;
 
  private:

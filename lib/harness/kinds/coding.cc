@@ -7,7 +7,8 @@
 namespace nomp::detail {
 namespace {
 
-/// "residual", "nonzeros", "time"; and of each atom's cosine with its "nearest", the mean and the largest, "coherence".
+/// Measures "residual", "nonzeros" and "time". It also takes each atom's cosine with its nearest other atom: "nearest"
+/// is the mean of those, and "coherence" is the largest.
 struct CodingTask final : PatchTask {
   size_t patches = 0;
   std::string timed_on;

@@ -6,7 +6,7 @@
 
 namespace nomp::detail {
 
-/// The first layer, taken apart at the whitened patch.
+/// Runs the first layer in two steps, so that an experiment can change the whitened patches before they are coded.
 class PatchCoder {
  public:
   PatchCoder(Stack stack, const EncoderMethod& encoder)
@@ -15,7 +15,7 @@ class PatchCoder {
   const Stack& stack() const { return stack_; }
   const Wiring& layer() const { return stack_.layers().front(); }
 
-  /// Whitened, and not those that the dictionary learned from.
+  /// Draws whitened patches, from another random stream than those that the dictionary learned from.
   Matrix sample(const ImageSet& images, uint64_t seed, size_t count) const;
   Matrix to_signals(const Matrix& whitened) const { return layer().split_input ? split_signs(whitened) : whitened; }
   SparseMatrix encode(const Matrix& signals) const { return encode_all(stack_.dictionary(0), *encoder_, signals); }
@@ -48,12 +48,12 @@ class PatchExperiment : public Experiment {
   bool ignores(const std::string& key) const override;
 
  protected:
-  /// Whether the value comes from codes, and not from the atoms alone.
+  /// Returns whether the value comes from codes, and not from the atoms alone.
   virtual bool measures_codes() const { return true; }
 
   StackPlan plan_stack(Graph& graph, const DataFacts& facts) const { return {graph, *data, facts, layers_, seed}; }
 
-  /// For a task that holds so many patches at once, and codes so many in all.
+  /// Adds a task that holds `held` patches at once and codes `coded` in all, and the stages that it needs.
   Goal plan_task(Graph& graph, const DataFacts& facts, PatchTask& task, size_t held, double coded) const;
 
  private:

@@ -85,8 +85,8 @@ struct RecoveryTask final : Task {
     std::vector<double> seconds;
     // One trial at a time keeps the memory to that of one. The learners are threaded themselves.
     for (size_t trial = 0; trial < options.trials; ++trial) {
-      const std::string found =
-          work.checkpointed(fmt::format("trial-{}", trial), [&] { return options.run_trial(trial, !timed_on.empty()); });
+      const std::string found = work.checkpointed(fmt::format("trial-{}", trial),
+                                                  [&] { return options.run_trial(trial, !timed_on.empty()); });
       recovered.push_back(value_at<double>(found, 0));
       errors.push_back(value_at<double>(found, 1));
       if (!timed_on.empty()) seconds.push_back(value_at<double>(found, 3));

@@ -14,7 +14,7 @@ struct PlantingOptions {
 };
 
 struct PlantedProblem {
-  /// Gaussian, at unit length.
+  /// The atoms are Gaussian, and scaled to unit length.
   Matrix atoms;
   Matrix signals;
 };
@@ -23,8 +23,8 @@ struct PlantedProblem {
 /// goes unused. More `samples` only add to it.
 PlantedProblem plant(const PlantingOptions& options, size_t trial);
 
-/// For each planted atom, the |cosine| with its partner. Partners are one to one, and the closest pair is made first.
-/// The planted atoms have unit length, and the learned ones are as many.
+/// Pairs planted and learned atoms one to one, the closest pair first, and returns each planted atom's |cosine| with
+/// its partner. The planted atoms must have unit length, and there must be as many learned ones.
 std::vector<double> match_atoms(const Matrix& planted, const Vectors& learned);
 
 }  // namespace nomp::detail

@@ -12,8 +12,8 @@ namespace nomp::detail {
 /// classes.
 double roc_auc(const Matrix& scores, std::span<const uint32_t> labels);
 
-/// Scores for a vote, whose members keep only the gaps between their own: by how much each class leads the best other
-/// class, summed over the members.
+/// Returns scores for a vote: by how much each class leads the best other class, summed over the members. Only such
+/// differences can be used, because a ballot does not keep the scores themselves.
 Matrix summed_leads(std::span<const Matrix> member_scores);
 
 }  // namespace nomp::detail

@@ -6,7 +6,7 @@
 namespace nomp::detail {
 
 Key add_ballot_stage(const StackPlan& stack, const Key& classifier);
-/// The classifier's result, with scores that are good only for a vote.
+/// Returns the classifier's result. Its scores are coarsened, and are fit only for a vote.
 Predictions read_ballot(std::string_view payload);
 
 }  // namespace nomp::detail

@@ -29,7 +29,7 @@ Estimate estimate_on_stack(const StackPlan& stack, const ClassifierTask& task, b
 
 void set_training(ClassifierTask& task, const Training& training, const Protocol& protocol, const DataFacts& data) {
   task.training = training;
-  // How many there are decides nothing about one of them.
+  // The numbers of folds and repeats do not change any one of them, so they stay out of its key.
   task.protocol = protocol;
   task.protocol.scored_folds.reset();
   task.protocol.repeats = 1;

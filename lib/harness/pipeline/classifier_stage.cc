@@ -132,7 +132,8 @@ TrainingOptions ClassifierTask::options_in(const Work& work, const Split& split)
           .most_bytes = work.memory_limit() - std::min(work.memory_limit(), static_cast<uint64_t>(kProgramBytes)),
           .remember =
               [&](const std::string& name, const TrainingOptions::Validation& validation) {
-                const std::string bytes = work.checkpointed(name, [&] { return ByteWriter().put(validation()).take(); });
+                const std::string bytes =
+                    work.checkpointed(name, [&] { return ByteWriter().put(validation()).take(); });
                 return ByteReader(bytes).get<double>();
               },
           .progress = [&](double share) { work.report(share); },

@@ -8,27 +8,27 @@ namespace nomp::detail {
 /// enough to check a spec and estimate its cost.
 struct DataFacts {
   DataOutline outline{};
-  /// By split; of the official folds; and under "any_size.", of a user's pictures before resizing.
+  /// There is a fingerprint for each split and for the official folds. Those under "any_size." ignore resizing.
   Settings fingerprints{};
   size_t smallest_class = 0;
-  /// The same, if each group counts once.
+  /// This is the size of the smallest class if each group counts as one image.
   size_t fewest_distinct = 0;
   size_t smallest_class_in_fold = 0;
   bool is_full = false;
-  /// Empty for data that is missing.
+  /// This is empty if the data is missing.
   std::vector<std::string> class_names{};
   PixelRange range{};
-  /// None for data that is missing.
+  /// This is null if the data is missing.
   const Dataset* dataset = nullptr;
 };
 
 DataFacts facts_of(const Dataset& dataset);
 DataFacts facts_from_catalogue(const DataOptions& data);
 
-/// The memory of the program and the images.
+/// Returns the bytes that the program and the images take before any work.
 double resting_bytes(const DataOptions& options, const DataFacts& data);
 
-/// Of a data set's official folds.
+/// Returns the fingerprint of a data set's official folds.
 std::string fingerprint_folds(const Dataset& dataset);
 
 }  // namespace nomp::detail

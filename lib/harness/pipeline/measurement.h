@@ -10,14 +10,14 @@ namespace nomp::detail {
 
 struct Mean {
   double value;
-  /// The standard error. None for a single value.
+  /// This is the standard error. A single value has none.
   std::optional<double> spread;
   size_t n;
 };
 
 Mean mean_of(std::span<const double> values);
 
-/// For the settings of a stage that measures a time, which holds for one build on one processor only.
+/// Names this build and processor. A stage that measures a time has it among its settings, and so in its key.
 std::string timing_platform();
 
 /// The payload of a stage that measures: numbers by name, each as NAME.value, NAME.n and perhaps NAME.spread.

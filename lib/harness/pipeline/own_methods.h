@@ -5,7 +5,7 @@
 
 namespace nomp::detail {
 
-/// The names of the methods that stand for them. The first refuses an array that holds no atoms.
+/// These return the name of the method that stands for each. The first refuses an array that holds no atoms.
 std::string learner_for(const Attached& atoms);
 std::string encoder_for(const CodingFunction& function);
 

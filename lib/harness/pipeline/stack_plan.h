@@ -7,8 +7,8 @@
 
 namespace nomp::detail {
 
-/// Adds to a graph the stages that learn one stack, and describes the stack to the stages that use it. All that it is
-/// given outlives it.
+/// Adds to a graph the stages that learn one stack, and describes the stack to the stages that use it. The arguments of
+/// its constructor must outlive it.
 class StackPlan {
  public:
   /// `member` counts the stacks of a vote from 0.
@@ -25,15 +25,15 @@ class StackPlan {
   /// Dictionaries learn from the unlabelled images if there are any, and else from the training images.
   std::string learning_split() const { return data_->outline.unlabeled > 0 ? "unlabeled" : "train"; }
 
-  /// For a stage that reads one split of the images and runs the lowest `depth` layers: its input, and the keys to load
-  /// that from.
+  /// These describe the input of a stage that runs the lowest `depth` layers on one split of the images, and give the
+  /// keys to load those layers from.
   StackInput input(const std::string& split, size_t depth) const;
   std::vector<Key> keys(size_t depth) const;
 
-  /// Bytes for the program, the images and those layers.
+  /// Returns the bytes that the program, the images and the lowest `depth` layers take.
   double memory(size_t depth) const;
 
-  /// Sets the task to learn a layer's dictionary.
+  /// Sets the task to learn a layer's dictionary, and returns its node, which is not yet in the graph.
   Node learning_node(DictionaryTask& task, size_t layer) const;
 
   Key add_atoms_stage() const;

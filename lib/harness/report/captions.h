@@ -10,11 +10,11 @@ namespace nomp::detail {
 
 struct Caption {
   std::string text{};
-  /// Follows the text, and is meant to be typed.
+  /// This is a command for the reader to type. It follows the text.
   std::string code{};
 };
 
-/// Those `for_print` leave out what is about verdicts and commands.
+/// Returns the captions. With `for_print`, those about verdicts and commands are left out.
 std::vector<Caption> captions_of(const Results& results, bool for_print = false);
 
 }  // namespace nomp::detail

@@ -12,9 +12,9 @@ namespace {
 struct OwnFile {
   std::string_view name;
   std::string_view start;
-  /// Stands further down, where the start says too little.
+  /// If the start of the file says too little, this mark must stand further down in it.
   std::string_view mark{};
-  /// It is only ever written after this one.
+  /// nomp writes the file only after this other one.
   std::string_view after = "study.toml";
 };
 

@@ -13,13 +13,13 @@ namespace nomp::detail {
 struct Grid {
   using Line = std::vector<std::string>;
 
-  /// One line; or two, the second with each column's quantity.
+  /// The head has one line, or a second with each column's quantity.
   std::vector<Line> head{};
   std::vector<Line> body{};
-  /// For each column: whether it holds numbers.
+  /// A column is aligned to the right if it holds numbers.
   std::vector<bool> aligns_right{};
 
-  /// Whether a line of the body is a row's first, in a table whose rows can take several.
+  /// Returns whether this line of the body starts a row, in a table whose rows can take several lines.
   bool opens_group(size_t line) const;
 };
 

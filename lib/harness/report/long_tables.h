@@ -7,10 +7,10 @@
 
 namespace nomp::detail {
 
-/// A line for each replicate, fold or draw of each cell that ran, and a column for each setting that varies.
+/// Returns a line for each replicate, fold or draw of each cell that ran, with a column for each setting that varies.
 std::string tidy_csv(const Results& results);
 
-/// A line for each candidate in each choice. Empty if no cell chose.
+/// Returns a line for each candidate in each choice, or an empty string if no cell chose.
 std::string candidates_csv(const Results& results);
 
 }  // namespace nomp::detail

@@ -11,13 +11,13 @@
 namespace nomp::detail {
 
 struct Mosaic {
-  /// Relative to the results folder.
+  /// The path is relative to the results folder.
   std::string path;
-  /// Those that used this dictionary.
+  /// These cells used this dictionary.
   std::vector<size_t> cells;
 };
 
-/// Atoms [count, height, width, channels], enlarged and set apart on white, as one image [height, width, channels].
+/// Enlarges atoms [count, height, width, channels], and tiles them on white as one image [height, width, channels].
 ByteArray tile_atoms(const ByteArray& atoms);
 
 /// Draws atoms/NAME.png for each atoms/NAME.npy that a record names, and removes every other PNG there. A file that is

@@ -8,11 +8,11 @@
 
 namespace nomp::detail {
 
-/// How the page starts.
+/// The page starts with this, which tells it from a README.md of the user's.
 inline constexpr std::string_view kOverviewMarker = "<!-- Written by `nomp report`";
 
-/// One page of Markdown, to be kept in `root`, with how the studies that have an `order` stand against their paper,
-/// every miss and failed claim, and a link to each study.
+/// Returns a page of Markdown for `root`. It says how the studies that have an `order` stand against their paper, lists
+/// every miss and failed claim, and links to each study.
 std::string overview_page(const fs::path& root, const std::vector<Results>& studies);
 
 }  // namespace nomp::detail

@@ -9,11 +9,11 @@
 namespace nomp::detail {
 
 std::string markdown_grid(Grid grid);
-/// The table, its captions and its claims, with no title.
+/// Returns the table, its captions and its claims, with no title.
 std::string markdown_table(const Results& results);
-/// The title, the table, its captions and its claims.
+/// Returns the title, the table, its captions and its claims.
 std::string plain_table(const Results& results);
-/// A `table` with its caption and label, which needs only booktabs.
+/// Returns a `table` with its caption and label. It needs only the package booktabs.
 std::string latex_table(const Results& results);
 std::string csv_table(const Results& results);
 

@@ -18,7 +18,9 @@ BallotBox::BallotBox(const fs::path& results_folder, const Graph& graph, const G
   }
 }
 
-bool BallotBox::has(const Key& key) const { return !stacks_.empty() && product_of(key) == Product::kBallot && fs::is_regular_file(folder_ / key); }
+bool BallotBox::has(const Key& key) const {
+  return !stacks_.empty() && product_of(key) == Product::kBallot && fs::is_regular_file(folder_ / key);
+}
 
 void BallotBox::keep(size_t stack, const Cache& cache) const {
   for (const Key& key : stacks_[stack]) {

@@ -6,17 +6,17 @@
 
 namespace nomp::detail {
 
-/// Copies of the ballots of one unfinished vote, in its results folder. A vote may take longer than a machine and its
-/// cache last, and with them it goes on wherever that folder goes.
+/// Keeps copies of an unfinished vote's ballots in its results folder. A vote may take longer than a machine and its
+/// cache last, and the copies let it go on from that folder on another machine.
 class BallotBox {
  public:
   /// The box of a goal that is no vote has no stacks, and touches no file.
   BallotBox(const fs::path& results_folder, const Graph& graph, const Goal& goal);
 
-  /// The ballots of each stack: one for each fold and repeat.
+  /// Returns the ballots of each stack, which has one for each fold and repeat.
   const std::vector<Goal>& stacks() const { return stacks_; }
 
-  /// Without checking it for damage.
+  /// Returns whether the box has a copy of this ballot, without checking it for damage.
   bool has(const Key& key) const;
   void keep(size_t stack, const Cache& cache) const;
   /// Gives the cache the ballots that it lacks.

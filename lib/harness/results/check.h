@@ -10,8 +10,8 @@ namespace nomp::detail {
 
 struct PinCheck {
   size_t checked = 0;
-  /// A line for each cell that moved by more than its tolerance, or has no pin or no record; or for each claim that
-  /// fails.
+  /// There is a line for each claim that fails, and for each cell that moved by more than its tolerance or that lacks a
+  /// pin or a record.
   std::vector<std::string> failures{};
 };
 
@@ -22,8 +22,8 @@ PinCheck check_pins(const Results& results, const std::vector<size_t>& cells, bo
 /// known: it says `why`, and it fails on the pinned values too.
 void check_claims(Results results, const std::vector<size_t>& cells, PinCheck& check);
 
-/// For before the run: a line for each cell whose data has other classes than its pin was made on. A pin that was
-/// written by hand is held to those of the cell's last record in `folder`.
+/// Call this before the run. It returns a line for each cell whose data has other classes than its pin was made on. A
+/// pin that was written by hand is compared with the cell's last record in `folder`.
 std::vector<std::string> check_classes(const Study& study, const std::vector<size_t>& cells, const fs::path& folder);
 
 }  // namespace nomp::detail

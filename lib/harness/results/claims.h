@@ -11,18 +11,18 @@ struct Judgement {
   enum class State : uint8_t { kHolds, kFails, kNotRun };
 
   State state = State::kNotRun;
-  /// Where it fails, with the values; or what it lacks.
+  /// This says where the claim fails and with which values, or which cells it lacks.
   std::string detail{};
   /// Reduced cells took part, so it says little about the paper.
   bool reduced = false;
-  /// If it fails: how far the worst pair of values is from what it asks, as text.
+  /// If the claim fails, this says by how much the worst pair of values misses it.
   std::string miss{};
 };
 
 Judgement judge(const Results& results, const Claim& claim);
-/// "holds", "fails on reduced cells", "not run"
+/// Returns words such as "holds", "fails on reduced cells" or "not run".
 std::string name_of(const Judgement& judgement);
-/// What the claim says, then the judgement's detail.
+/// Returns what the claim says, followed by the judgement's detail.
 std::string explain(const Claim& claim, const Judgement& judgement);
 
 }  // namespace nomp::detail

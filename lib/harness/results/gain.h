@@ -12,11 +12,11 @@ struct Gain {
   /// The standard error of the differences, if both cells had the same replicates, folds or draws of labels. A fold
   /// that is hard for one is hard for the other, so this can be far below either cell's own.
   std::optional<double> spread{};
-  /// Those differences, or none.
+  /// These are the paired differences. There are none if the cells cannot be paired.
   std::vector<double> differences{};
 };
 
-/// None unless the cell asks for it, and it and the cell that it is compared with have records of one quantity.
+/// Returns nothing unless the cell asks for a gain, and both it and its baseline have records of the same quantity.
 std::optional<Gain> gain_of(const Results& results, size_t cell);
 
 }  // namespace nomp::detail

@@ -14,12 +14,12 @@ namespace nomp::detail {
 /// the draw of the test images. None if a record has no error to go by.
 std::optional<double> noise_between(const Record& a, const Record& b);
 
-/// a − b for each replicate, fold or draw, if the two had the same ones. Else empty.
+/// Returns a − b for each replicate, fold or draw, or nothing unless both records have the same ones.
 std::vector<double> paired_differences(const Record& a, const Record& b);
-/// The same bound from those differences. Where there are none, noise_between().
+/// Returns the bound of noise_between() from the paired differences, or that bound itself if there are none.
 std::optional<double> paired_noise(const Record& a, const Record& b);
 
-/// The record's own standard error, or else that of an accuracy on so many images.
+/// Returns the record's own standard error, or else that of an accuracy on its number of images.
 std::optional<double> error_bar(const Record& record);
 
 }  // namespace nomp::detail

@@ -85,7 +85,7 @@ auto read_file_of(std::string_view what, const fs::path& path, const Read& read)
   }
 }
 
-/// While there was no setting for it, learners had only truncating NOMP, and classification only one measure.
+/// Adds the settings that older files lack: their learners had only truncating NOMP, and classification one measure.
 Settings with_later_settings(Settings stored) {
   if (stored.has("kind") && stored.at("kind") == Value("classification") && !stored.has("measure"))
     stored.set("measure", "accuracy");

@@ -14,7 +14,7 @@ inline constexpr int kResultsFormat = 2;
 std::string to_text(const Study& study);
 std::string to_text(const Record& record);
 
-/// Refuse a file that is damaged, or of a newer format.
+/// These refuse a file that is damaged, or of a newer format.
 Study read_study(const fs::path& path);
 Record read_record(const fs::path& path);
 

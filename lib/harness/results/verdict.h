@@ -12,19 +12,19 @@ namespace nomp::detail {
 enum class Verdict : uint8_t { kMatches, kAbove, kBelow, kReduced, kQuoted, kNotRun, kNothingToCompare };
 
 Verdict verdict_of(const Results& results, size_t cell);
-/// Empty for kNothingToCompare.
+/// Returns an empty name for kNothingToCompare.
 std::string name_of(Verdict verdict);
-/// Leaves out the gaps in a quoted row.
+/// Counts the cells that have this verdict. The empty cells of a quoted row do not count.
 size_t count_cells(const Results& results, Verdict verdict);
-/// Never empty.
+/// Returns the reason why a cell has no record. It is never empty.
 std::string why_not_run(const CellResult& result);
 
-/// Whether `a` is more than `margin` above `b`, by more than rounding: 71.4 is not more than 0.1 above 71.3.
+/// Returns whether `a` is more than `margin` above `b`, rounding aside: 71.4 is not more than 0.1 above 71.3.
 bool exceeds(double a, double b, double margin);
-/// Inclusive, and false for NaN.
+/// Returns whether |a − b| is at most the tolerance. It is false for NaN.
 bool is_within(double a, double b, double tolerance);
 
-/// The same results with no value of the paper's, no quoted row or column, and no claim about one.
+/// Returns the results without the paper's values, the quoted rows and columns, and the claims about those.
 Results without_paper(const Results& results);
 
 }  // namespace nomp::detail

@@ -10,22 +10,22 @@
 
 namespace nomp::detail {
 
-/// Never "-0.0".
+/// A number that rounds to zero is written without a minus sign.
 std::string format_number(double value, int decimals);
-/// "71.3 ± 0.4"
+/// Returns text such as "71.3 ± 0.4".
 std::string format_measure(double value, std::optional<double> spread, int decimals);
-/// "1 cell", "2 cells"
+/// Returns text such as "1 cell" or "2 cells".
 std::string count_of(size_t count, std::string_view noun);
-/// `text`, ending with a full stop.
+/// Returns `text`, and adds a full stop if it has none.
 std::string sentence(std::string_view text);
 /// Breaks printable(text) at spaces into lines of at most `width` columns, or of one word.
 std::vector<std::string> wrap(std::string_view text, size_t width);
 
-/// The study's title, or failing that its name.
+/// Returns the study's title, or its name if it has none.
 std::string title_of(const Study& study);
-/// "row / column", without a label that is empty.
+/// Returns "row / column", and leaves out a label that is empty.
 std::string cell_name(std::string_view row, std::string_view column);
-/// Names whole rows or columns where it can.
+/// Lists the cells. A row or column that is wholly among them is named once, by its label.
 std::string name_cells(const Study& study, const std::vector<size_t>& cells);
 
 struct CellGroup {
@@ -35,7 +35,7 @@ struct CellGroup {
 
 /// Gathers the cells that have equal keys, in the table's order. `keys` has one for each cell; an empty one is skipped.
 std::vector<CellGroup> group_cells(const std::vector<std::string>& keys);
-/// The cells that are ours to measure, by the name of their quantity.
+/// Groups the cells that are not quoted by the name of their quantity.
 std::vector<CellGroup> group_by_quantity(const Study& study);
 
 }  // namespace nomp::detail

@@ -16,7 +16,7 @@ struct Measure {
   Quantity quantity;
 };
 
-/// One that is not an accuracy. `best` is as in Quantity.
+/// Makes a measure that is not an accuracy. `best` is as in Quantity.
 inline Measure measure(const std::string& name, const std::string& quantity, int decimals, int best = 0) {
   return {name, Quantity{quantity, decimals, false, best}};
 }
@@ -38,21 +38,22 @@ class Experiment : public Method {
   /// Declares the measure, the seed and the data.
   void fields(Fields& visit) override;
 
-  /// Whether the cell's value is the same whatever this setting is, although `fields` declares it.
+  /// Returns whether the cell's value is the same whatever this setting is, although `fields` declares it.
   virtual bool ignores(const std::string& /*key*/) const { return false; }
 
   /// Throws OptionError, before any work, for options that do not fit each other or the data.
   virtual void require_feasible(const DataFacts& facts) const = 0;
 
-  /// Adds the cell's stages. Those that it returns go to `read`. The last may be a picture of its atoms, which does
-  /// not.
+  /// Adds the cell's stages, and returns those whose results `read` takes. A picture of the atoms may follow them,
+  /// which `read` does not get.
   virtual Goal plan(Graph& graph, const DataFacts& facts) const = 0;
 
-  /// By default, from one stage's Measurements.
+  /// Turns those results into the cell's value. By default it reads the Measurements of a single stage.
   virtual CellOutcome read(std::span<const Entry> entries, const DataFacts& facts) const;
 
   /// Returns the details that the replicates have together. `entries` has those of each replicate in turn.
-  virtual Settings pool_details(std::span<const Entry> /*entries*/, size_t /*replicates*/, const DataFacts& /*facts*/) const {
+  virtual Settings pool_details(std::span<const Entry> /*entries*/, size_t /*replicates*/,
+                                const DataFacts& /*facts*/) const {
     return {};
   }
   /// Makes it learn from another seed, and split its images as before. Returns false if one seed does both.
@@ -70,17 +71,17 @@ class Experiment : public Method {
   /// Adds the stages that a model is put together from. Call it only if a model can be made.
   virtual ModelPlan plan_model(Graph& graph, const DataFacts& facts) const;
 
-  /// What the cell's value is.
+  /// Returns the measure that is the cell's value.
   const Measure& chosen_measure() const { return measures_[measure_]; }
 
   uint64_t seed = 1;
   std::vector<size_t> seeds;
   std::optional<DataOptions> data;
-  /// The layers that the spec mentions.
+  /// This is the number of layers that the spec mentions.
   size_t declared_layers = 1;
 
  protected:
-  /// Whether `seeds` could change anything.
+  /// Returns whether `seeds` could change anything.
   virtual bool draws_at_random() const { return true; }
 
  private:
@@ -88,8 +89,8 @@ class Experiment : public Method {
   size_t measure_ = 0;
 };
 
-/// Whether `key` is an option of the encoder of this layer, which has that `number`. The next layer reads correlations
-/// with the atoms, so those options count only where the layer's own codes do.
+/// Returns whether `key` is an option of this layer's encoder. `number` counts from 1. The next layer reads
+/// correlations with the atoms, so such an option matters only if the layer's own codes are used.
 bool is_encoder_option(const std::string& key, const LayerRecipe& layer, size_t number);
 
 }  // namespace nomp::detail

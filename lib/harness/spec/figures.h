@@ -6,7 +6,7 @@
 
 namespace nomp::detail {
 
-/// `settings` are all that the cell was given or has by default.
+/// Sets the cell's place in the figure. `settings` are all that the cell was given or has by default.
 void place_on_axes(const Presentation& shown, const Settings& settings, Cell& cell);
 
 /// Fills in the study's axes. Refuses settings that make no one figure.

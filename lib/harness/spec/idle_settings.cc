@@ -115,7 +115,7 @@ class SpecJudge {
     }
   }
 
-  /// For a row's or a column's, which are what its label stands for.
+  /// Judges the settings of a row or a column. They must take effect, since its label stands for them.
   void judge_line(const Given& given, const std::string& where, std::string Cell::* label) {
     for (const Written& setting : settings_in(given)) {
       if (mistakes_.are_enough()) return;
@@ -158,7 +158,7 @@ class SpecJudge {
   Mistakes& mistakes_;
 };
 
-/// The command line speaks to all the specs of a run, and to their selected cells alone.
+/// A setting on the command line must apply to some selected cell, of any spec in the run.
 void judge_command_line(const std::vector<Selection>& selections, Mistakes& mistakes) {
   const auto first = std::ranges::find_if(selections, [](const Selection& each) { return !each.cells.empty(); });
   if (first == selections.end()) return;

@@ -11,7 +11,7 @@ struct Selection {
   std::vector<size_t> cells;
 };
 
-/// Refuses every setting that is idle, and says what would make it apply. docs/specs.md has the rules.
+/// Refuses every setting that changes no cell, and says what would make it apply. docs/specs.md has the rules.
 void refuse_idle_settings(const std::vector<Selection>& selections);
 
 }  // namespace nomp::detail

@@ -4,7 +4,7 @@
 
 namespace nomp::detail {
 
-/// A sentence with the changes to a cell that would each make `key`, which it is given, apply to it. They are found by
+/// Returns a sentence that lists the changes to the cell that would each make `key` apply to it. They are found by
 /// trying them, so a new method needs no entry anywhere.
 std::string describe_remedies(const std::string& key, const Settings& cell);
 

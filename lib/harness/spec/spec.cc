@@ -409,7 +409,7 @@ Spec read_chain(const fs::path& path, std::vector<fs::path> children, Mistakes& 
   return spec;
 }
 
-/// A folder may be called 2024 or true.
+/// A path is always text, even if a folder is called 2024 or true.
 std::string parse_path(const std::string& text) {
   const std::optional<Value> value = parse_value(text);
   return value && std::holds_alternative<std::string>(*value) ? std::get<std::string>(*value) : text;

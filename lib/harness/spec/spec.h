@@ -20,12 +20,12 @@ inline constexpr size_t kMostCells = 2000;
 struct Given {
   Settings values;
   std::map<std::string, std::string> places;
-  /// Where `data.path` leads on this machine. Its value is only a name for that, fit for results that are shared.
+  /// This is where `data.path` leads on this machine. The setting itself holds only a name, since results are shared.
   fs::path data_location;
 
-  /// Each of `data.name` and `data.path` replaces the other, and so do a setting and its candidates.
+  /// Setting `data.name` removes `data.path`, and the reverse. The same holds for a setting and its `choose.` list.
   void set(const std::string& key, Value value, const std::string& place);
-  /// Key by key; `later` wins.
+  /// Takes over every setting of `later`, in place of any that has the same key.
   Given& merge(const Given& later);
 };
 
@@ -39,19 +39,19 @@ struct SpecRow {
   Given settings{};
   std::string quoted{};
   std::string why{};
-  /// By column label.
+  /// These map a column's label to the row's number in that column.
   std::map<std::string, double> paper{};
   std::map<std::string, double> paper_spread{};
   std::map<std::string, double> expect{};
   std::map<std::string, double> expect_classes{};
-  /// The file that it stands in, and by column label what that file gave its cells. A spec that extends that file
-  /// and changes them is no longer comparable with the paper.
+  /// These are the file that has the row, and the settings that this file gave its cell in each column. If a spec that
+  /// extends the file changes those, the cell is no longer comparable with the paper.
   fs::path file{};
   std::map<std::string, Given> as_written{};
 };
 
 struct SweptValue {
-  /// As a label shows it.
+  /// This is the value as a label shows it.
   std::string text;
   Given setting;
 };
@@ -63,7 +63,7 @@ struct Sweep {
 
 struct Spec {
   fs::path path{};
-  /// The spec that it extends, as that is by itself.
+  /// This is the spec that it extends, without this one's changes.
   std::shared_ptr<const Spec> parent{};
   std::string title{};
   std::string note{};
@@ -75,28 +75,28 @@ struct Spec {
   std::vector<Claim> claims{};
   bool has_quick = false;
   Given quick{};
-  /// Replace `columns` under --quick, unless there are none.
+  /// If there are any, these replace `columns` under --quick.
   std::vector<SpecColumn> quick_columns{};
 
   const std::vector<SpecColumn>& columns_under(bool is_quick) const {
     return is_quick && !quick_columns.empty() ? quick_columns : columns;
   }
-  /// What the file gives a cell, at one point of its sweeps.
+  /// Returns the settings that the file gives a cell, at one point of its sweeps.
   Given cell(const SpecRow& row, const SpecColumn& column, const Given& point = {}) const {
     return Given(settings).merge(column.settings).merge(row.settings).merge(point);
   }
 };
 
-/// What results may show of a value from the command line: of an absolute path, only the last name.
+/// Returns a value from the command line as results may show it. An absolute path is cut to its last name.
 std::string shareable(const std::string& key, const std::string& value);
 
-/// Refuses it with all the mistakes that reading finds.
+/// Reads a spec. If it is wrong, one refusal lists all the mistakes that reading finds.
 Spec read_spec(const fs::path& path);
 
-/// TOML, or else text without its quotes. Nothing for a type that no setting has.
+/// Reads a TOML value, or else takes the text as a string. Returns nothing for a type that no setting has.
 std::optional<Value> parse_value(const std::string& text);
 
-/// One setting from the command line.
+/// Reads and checks one setting from the command line.
 Given parse_setting(const std::string& key, const std::string& value, const std::string& place,
                     const fs::path& folder = {});
 

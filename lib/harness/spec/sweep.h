@@ -14,7 +14,7 @@ struct SweepPoint {
   std::vector<std::pair<std::string, std::string>> parts{};
   Given settings{};
 
-  /// "NOMP, layer.1.sparsity=5", without the settings whose keys are `left_out`.
+  /// Appends this point to a label, as in "NOMP, layer.1.sparsity=5", without the keys that are `left_out`.
   std::string extend(const std::string& label, const std::vector<std::string>& left_out = {}) const;
 };
 
@@ -22,18 +22,18 @@ struct SweepPoint {
 /// with that of the row that stands for it.
 using StandIns = std::map<std::string, std::string>;
 
-/// Puts the stand-ins into the claims, and keeps one of those that then compare the same.
+/// Replaces labels in the claims by their stand-ins, and drops the claims that then repeat another.
 std::vector<Claim> with_stand_ins(std::vector<Claim> claims, const StandIns& stand_ins);
 
 /// Adds a value, written as on the command line. Refuses one that the setting cannot have, or that is there already.
 /// A path is relative to `folder`.
 void add_value(Sweep& sweep, const std::string& text, const std::string& place, const fs::path& folder = {});
 
-/// The last sweep varies fastest. No sweeps have one point. Refuses more than a table may have cells.
+/// Returns all combinations, the last sweep varying fastest, or one for no sweeps. Refuses more than kMostCells.
 std::vector<SweepPoint> points_of(const std::vector<Sweep>& sweeps, const fs::path& spec);
 void require_few_cells(size_t cells, const fs::path& spec);
 
-/// The labels of the rows under these points. Quoted rows are not repeated.
+/// Returns the labels of the rows at all these points. Quoted rows are not repeated.
 std::vector<std::string> swept_labels(const std::vector<SpecRow>& rows, const std::vector<SweepPoint>& points);
 
 /// Makes each claim about any of the `repeated` rows once for each point, and the others once. A claim about columns

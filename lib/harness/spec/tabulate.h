@@ -12,11 +12,11 @@ namespace nomp::detail {
 
 struct Overrides {
   bool quick = false;
-  /// KEY=VALUE
+  /// Each of these is KEY=VALUE.
   std::vector<std::string> sets{};
-  /// KEY=A,B,C
+  /// Each of these is KEY=A,B,C.
   std::vector<std::string> sweeps{};
-  /// Rows for under the spec's own: a label, and KEY=VALUE for each setting.
+  /// These rows are added below the spec's own. Each has a label, and KEY=VALUE for each setting.
   std::vector<std::pair<std::string, std::vector<std::string>>> rows{};
 
   bool any() const { return quick || !sets.empty() || !sweeps.empty() || !rows.empty(); }
@@ -27,7 +27,7 @@ struct Table {
   Study study;
   /// What each cell was given, and where.
   std::vector<Given> given;
-  /// Of the overrides' rows, which are run whichever others are selected.
+  /// The cells from here on are in rows that the overrides added. They run whichever other rows are selected.
   size_t first_added_cell = SIZE_MAX;
   bool is_quick = false;
   /// What --set gave, and the first value of each --sweep.
@@ -35,17 +35,18 @@ struct Table {
 
   /// Runs `check`, and puts the file, the line and the cell in front of what it refuses.
   void check_cell(size_t cell, const std::function<void()>& check) const;
-  /// The same, but it adds to `mistakes`, once for all the cells that have the same one. Returns whether all was well.
+  /// This adds the refusal to `mistakes` instead, once for all cells that share it. Returns whether the check passed.
   bool check_cell(size_t cell, const std::function<void()>& check, Mistakes& mistakes) const;
 };
 
-/// A cell is the defaults, then the spec, its column, its row, [sweep], [quick], --set and --sweep.
+/// Resolves each cell. Later sources win: the defaults, the spec, its column, its row, [sweep], [quick], --set,
+/// --sweep.
 Table tabulate(Spec spec, const Overrides& overrides);
 
-/// For messages: `"NOMP-20" in "Full data"`.
+/// Names a cell for messages, as in `"NOMP-20" in "Full data"`.
 std::string name_of(const Cell& cell);
 
-/// Letters and digits of the text, fit for a file's name.
+/// Returns the text's letters and digits in a form that is fit for a file's name.
 std::string slug(std::string_view text);
 
 }  // namespace nomp::detail

@@ -11,7 +11,7 @@ namespace {
 
 using Type = Domain::Type;
 
-/// Only a mistake reaches a bound from here on, so descriptions leave it out.
+/// A bound this large only catches mistakes, so descriptions leave it out.
 constexpr double kMany = 1e9;
 
 bool is_whole(const Domain& domain) { return domain.type == Type::kCount || domain.type == Type::kCounts; }

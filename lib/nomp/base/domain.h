@@ -17,18 +17,18 @@ struct Domain {
   Type type = Type::kFlag;
   double low = -DBL_MAX;
   double high = DBL_MAX;
-  /// The bounds themselves are left out.
+  /// An open range excludes `low` and `high` themselves.
   bool is_open = false;
   /// For kWord the choices; for other types, words that may stand in for a value.
   std::vector<std::string> words{};
 
   std::string describe() const;
 
-  /// The value in this type and spelling. Refuses one outside the domain, or none, quoting it as `written`.
+  /// Returns the value in this type and spelling. Refuses one that is missing or out of range, quoting `written`.
   Value check(const std::string& key, const std::optional<Value>& value, const std::string& written) const;
 };
 
-/// Ranges. `Fields` takes their type from the member that they are for.
+/// These make ranges. `Fields` takes their type from the member that they are for.
 inline Domain between(double low, double high) { return {.low = low, .high = high}; }
 inline Domain at_least(double low) { return between(low, FLT_MAX); }
 inline Domain above(double low, double below = FLT_MAX) { return {.low = low, .high = below, .is_open = true}; }

@@ -23,21 +23,21 @@ struct Declaration {
   };
 
   std::string key;
-  /// Wide enough for every use.
+  /// The domain is wide enough for every use of the key.
   Domain domain;
   std::string help;
-  /// Empty if it is left off the settings page.
+  /// A key that is left off the settings page has no uses.
   std::vector<Use> uses{};
 };
 
 /// The option that names a method.
 struct Choice {
   std::string fallback{};
-  /// Empty: that of each method.
+  /// If this is empty, the help of each method is listed instead.
   std::string help{};
-  /// Empty: the whole family.
+  /// Only these methods may be named. If the list is empty, any of the family may.
   std::vector<std::string> among{};
-  /// Off where the settings page has the methods' options elsewhere.
+  /// Turn this off if the settings page lists the methods' options elsewhere.
   bool lists_options = true;
   std::string fallback_text{};
 };
@@ -46,24 +46,24 @@ class Fields {
  public:
   using Body = std::function<void()>;
 
-  /// Members take the values in `given`, which outlives this. Two members under one key get the same value.
+  /// This visitor sets members from `given`, which must outlive it. Two members under one key get the same value.
   static Fields reading(const Settings& given) { return {&given, false}; }
-  /// Members stay as they are.
+  /// This visitor leaves the members as they are, and collects their values in resolved().
   static Fields writing() { return {nullptr, false}; }
-  /// Goes through every branch and every method.
+  /// This visitor goes through every branch and every method, and collects declarations().
   static Fields describing() { return {nullptr, true}; }
 
-  /// Whether members are still to get their values. A default that depends on other options is assigned only then.
+  /// Returns whether members are being set. Assign a default that depends on other options only while they are.
   bool reads() const { return given_ != nullptr || describes_; }
   bool describes() const { return describes_; }
 
-  /// For a flag, a count, a number, text, a list of counts or numbers, or an optional one of those. Empty is unset.
-  /// `fallback` words the default where its value does not tell it.
+  /// Visits a flag, a count, a number, text, a list of counts or numbers, or an optional one of those. An empty member
+  /// counts as unset. `fallback` describes the default for the settings page, if its value alone does not.
   template <class T>
   void operator()(std::string_view name, T& member, Domain domain = {}, std::string_view help = {},
                   std::string_view fallback = {});
 
-  /// For an enum whose values have these names, in order.
+  /// Visits an enum whose values have these names, in order.
   template <class Enum>
   void word(std::string_view name, Enum& member, std::span<const std::string_view> names, std::string_view help = {},
             std::string_view fallback = {}) {
@@ -74,11 +74,11 @@ class Fields {
   void one_of(std::string_view name, size_t& index, const std::vector<std::string>& names, std::string_view help,
               std::string_view fallback);
 
-  /// For an option of more than one type.
+  /// Visits an option that may have more than one type.
   void value(std::string_view name, std::optional<Value>& member, const Domain& domain, std::string_view help,
              std::string_view fallback = {});
 
-  /// A method, and then its own options. `adjust` gets a new method first, to suit it to its place.
+  /// Visits the name of a method, and then its own options. `adjust` may change a new method's defaults before that.
   template <class Family>
   void method(
       std::string_view name, Chosen<Family>& member, const Choice& choice = {},
@@ -87,20 +87,20 @@ class Fields {
                [&](Method& fresh) { adjust(static_cast<Family&>(fresh)); });
   }
 
-  /// Puts `prefix` before the names.
+  /// Runs `body` with `prefix` before the names that it visits.
   void under(std::string_view prefix, const Body& body);
-  /// Options that do not apply are ignored, so they are in no cache key and no record.
+  /// Runs `body` if its options apply. Otherwise they are ignored, so they are in no cache key and no record.
   void when(bool applies, std::string_view condition, const Body& body);
-  /// The result depends on this algorithm's version too.
+  /// Declares that the result depends on this algorithm's version too.
   void uses(const Algorithm& algorithm) { versions_.set(algorithm.key(), algorithm.version); }
 
-  /// Every option that applies and is set.
+  /// Returns every visited option that applies and is set.
   const Settings& resolved() const { return resolved_; }
-  /// Of the methods, and of what they use.
+  /// Returns the versions of the visited methods, and of the algorithms that they use.
   const Settings& versions() const { return versions_; }
   const std::vector<Declaration>& declarations() const { return declarations_; }
 
-  /// Refuses what was given but does not apply. Only a spec, whose cells share settings, may have such.
+  /// Refuses a given option that does not apply. Specs do not call this, because their cells share settings.
   void require_all_used(std::string_view taker) const;
 
  private:

@@ -176,7 +176,7 @@ void remove_unfinished(const fs::path& folder) {
     const std::string stem = path.stem();
     if (path.extension() != kUnfinished || !stem.starts_with('.') || !is_hex(stem.substr(1), kUniqueNameDigits))
       continue;
-    // Held while it goes, so that a writer that has only just made it notices.
+    // The file is locked while it is removed, so that a writer that has only just made it notices.
     if (const Descriptor file(path, O_RDWR); file.is_open() && is_abandoned(path, file)) unlink(path.c_str());
   }
 }

@@ -12,7 +12,7 @@ namespace nomp::detail {
 
 namespace fs = std::filesystem;
 
-/// The text of errno.
+/// Returns the text of errno.
 std::string system_error();
 
 /// An open file, closed when the last copy goes.
@@ -46,7 +46,7 @@ class MappedFile {
 /// A hidden file or folder of work in progress, removed with this object or by abandon_unfinished().
 class Unfinished {
  public:
-  /// Under a new name. It is the caller's to create.
+  /// Picks a new name in `parent`. The caller creates the file or folder.
   explicit Unfinished(const fs::path& parent);
   Unfinished(const Unfinished&) = delete;
   Unfinished& operator=(const Unfinished&) = delete;
@@ -58,8 +58,8 @@ class Unfinished {
   fs::path path_;
 };
 
-/// For a program that is about to end without unwinding. Removes all that is unfinished, and stalls any thread that
-/// starts or ends more.
+/// Call this before ending the program without unwinding. It removes all that is unfinished, and blocks any thread that
+/// would start or finish more.
 void abandon_unfinished();
 
 /// A file that appears whole at commit(), or not at all.
@@ -72,7 +72,7 @@ class AtomicFile {
 
   void write(std::string_view bytes);
   void commit();
-  /// Where the bytes lie until then.
+  /// Returns where the bytes lie until commit().
   const fs::path& temporary() const { return temporary_.path(); }
 
  private:
@@ -87,7 +87,7 @@ class AtomicFile {
 /// A lock between processes, which the kernel lifts when its holder dies.
 class FileLock {
  public:
-  /// Nothing if another holds it.
+  /// Returns nothing if another process holds the lock.
   static std::optional<FileLock> try_acquire(const fs::path& path);
   static FileLock acquire(const fs::path& path);
 
@@ -111,14 +111,14 @@ class TemporaryFolder {
 };
 
 std::string read_file(const fs::path& path);
-/// Atomic, and leaves a file alone that already holds these bytes. Returns whether it wrote.
+/// Writes atomically, but leaves a file alone that already holds these bytes. Returns whether it wrote.
 bool write_file(const fs::path& path, std::string_view bytes);
 void make_folder(const fs::path& path);
-/// What a folder holds, sorted by name; nothing if it does not exist.
+/// Returns what a folder holds, sorted by name, or nothing if it does not exist.
 std::vector<fs::path> list_folder(const fs::path& path);
 /// Removes what killed writers of an AtomicFile left in `folder`.
 void remove_unfinished(const fs::path& folder);
-/// Whether `path` is `folder` or lies under it, once links are followed. Neither need exist.
+/// Returns whether `path` is `folder` or lies under it, once links are followed. Neither need exist.
 bool lies_within(const fs::path& path, const fs::path& folder);
 
 }  // namespace nomp::detail

@@ -20,7 +20,7 @@ struct Algorithm {
   Algorithm(std::string_view its_family, std::string_view its_name, int its_version);
   Algorithm(const Algorithm&) = delete;
 
-  /// "encoder.nomp"
+  /// Returns a key such as "encoder.nomp".
   std::string key() const { return std::string(family) + "." + std::string(name); }
 
   std::string_view family;
@@ -28,7 +28,7 @@ struct Algorithm {
   int version;
 };
 
-/// Describes one of `versions`, by their keys, that is not this build's; nothing if all are.
+/// Describes an algorithm whose version in `versions` is not this build's. Returns an empty string if there is none.
 std::string changed_algorithm(const Settings& versions);
 
 struct Registration : Algorithm {
@@ -38,10 +38,10 @@ struct Registration : Algorithm {
   Registration(std::string_view its_family, std::string_view its_name, std::string_view its_help, int its_version,
                Make construct, Copy its_copy);
 
-  /// With its default options.
+  /// Returns a new instance of the method, with its default options.
   std::unique_ptr<Method> make() const;
 
-  /// Empty for a method that no list shows, and that users cannot name.
+  /// A method with no help is unlisted: no list shows it, and users cannot name it.
   std::string_view help;
   Copy copy;
 
@@ -49,15 +49,15 @@ struct Registration : Algorithm {
   Make construct_;
 };
 
-/// The listed ones, by name.
+/// These return the family's listed methods, sorted by name.
 std::vector<const Registration*> methods_of(std::string_view family);
 std::vector<std::string> method_names(std::string_view family);
-/// Listed or not.
+/// Returns whether the family has this method, whether or not it is listed.
 bool has_method(std::string_view family, std::string_view name);
-/// Refuses a name that the family lacks, as the value of `key`.
+/// Returns the method. If the family lacks it, this refuses the name as a value of the option `key`.
 const Registration& find_method(std::string_view family, std::string_view key, std::string_view name);
 
-/// Its options are its members. The base class of each family has a `kFamily`.
+/// A method's options are its members. The base class of each family names that family in a constant `kFamily`.
 class Method {
  public:
   virtual ~Method() = default;
@@ -74,7 +74,7 @@ class Method {
   const Registration* registration_ = nullptr;
 };
 
-/// One of a family's methods, or none. It is a value: a copy has options of its own.
+/// Holds one of a family's methods, or none. It is a value, so a copy has options of its own.
 template <class Family>
 class Chosen {
  public:

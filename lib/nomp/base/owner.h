@@ -9,13 +9,13 @@
 
 namespace nomp::detail {
 
-/// Longer than any stage leaves its files untouched.
+/// This is longer than any stage leaves its files untouched.
 inline constexpr std::chrono::days kAbandonedAfter{7};
 
-/// The digits that each unique_name() starts with, on this machine until it is restarted.
+/// Returns the digits that every unique_name() on this machine starts with, until the machine is restarted.
 const std::string& machine_mark();
 
-/// `file` is named by unique_name(). Its owner holds `lock`, which this takes if it is free.
+/// Returns whether the maker of `file`, which unique_name() named, has ended. It held `lock`, which this takes if free.
 bool is_abandoned(const fs::path& file, const Descriptor& lock);
 
 }  // namespace nomp::detail

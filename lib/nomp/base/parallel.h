@@ -24,7 +24,7 @@ struct Stopped {};
 
 /// Runs `work`. Once `stop` is set, every loop in it throws Stopped, on whichever thread.
 void with_stop(const std::atomic<bool>* stop, const std::function<void()>& work);
-/// For a thread that is handed work by other means than a loop.
+/// Returns this thread's flag, to pass to with_stop on a thread that gets its work by other means than a loop.
 const std::atomic<bool>* current_stop();
 void stop_if_asked();
 

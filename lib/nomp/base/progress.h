@@ -5,23 +5,23 @@
 
 namespace nomp::detail {
 
-/// How long work tells the user where it is. This base class says nothing. Called from any thread.
+/// Long-running work reports its progress to this, from any thread. The base class shows nothing.
 class Progress {
  public:
   virtual ~Progress() = default;
-  /// A line that stays.
+  /// Shows a line that later updates do not overwrite.
   virtual void say(std::string_view /*line*/) {}
-  /// A solver gave less than was asked of it.
+  /// Warns that a solver gave less than was asked of it.
   virtual void fell_short(std::string_view what) { say("Warning: " + std::string(what) + "."); }
   void count_unconverged(size_t problems) {
     if (problems > 0)
       fell_short("a solver stopped short of its tolerance on " + std::to_string(problems) + " problems");
   }
-  /// What is being done now, and the share of the whole that is done.
+  /// Shows what is being done now, and the share of the whole that is done.
   virtual void update(std::string_view /*doing*/, double /*share*/) {}
-  /// The same, from a caller that knows the time left better than the share tells it.
+  /// Shows what is being done now, for a caller that knows the time left itself.
   virtual void forecast(std::string_view /*doing*/, double /*seconds_left*/) {}
-  /// The whole is done; the next update starts a new one.
+  /// Ends the display of progress. The next update starts a new one.
   virtual void finish() {}
 };
 

@@ -12,9 +12,9 @@
 
 namespace nomp::detail {
 
-/// The value as TOML writes it. A number reads back with the same bits.
+/// Returns the value as TOML writes it. A number reads back with the same bits.
 std::string to_literal(const Value& value);
-/// The value for a reader: text without its quotes.
+/// Returns the value as a message shows it, so text has no quotes.
 std::string to_display(const Value& value);
 
 /// Values under dotted keys, such as `layer.1.sparsity`: options as files and hashes hold them. Asking for a key that
@@ -41,17 +41,17 @@ class Settings {
   const Value& at(std::string_view key) const;
   bool flag(std::string_view key) const;
   size_t count(std::string_view key) const;
-  /// An integer will do.
+  /// This accepts an integer too.
   double number(std::string_view key) const;
   const std::string& text(std::string_view key) const;
   const std::vector<double>& numbers(std::string_view key) const;
 
-  /// Those whose keys start with `prefix`, without it.
+  /// Returns the settings whose keys start with `prefix`, with that prefix taken off.
   Settings under(std::string_view prefix) const;
   const Options& values() const { return values_; }
   bool empty() const { return values_.empty(); }
 
-  /// A line `key = value` for each, sorted: valid TOML, and the same for equal settings.
+  /// Returns a sorted line `key = value` for each setting. That is valid TOML, and the same for equal settings.
   std::string to_toml() const;
   void write(ByteWriter& writer) const;
   static Settings read(ByteReader& reader);

@@ -20,7 +20,7 @@ enum class PursuitRule : uint8_t {
 struct PursuitOptions {
   PursuitRule rule;
   size_t sparsity;
-  /// Whether the CPU has a Gram matrix. Unset: once it pays.
+  /// This forces the CPU to use a Gram matrix, or not to. If it is unset, one is built once it pays.
   std::optional<bool> gram{};
   /// It stops when ‖x − Dz‖ is at most this.
   double residual = 0;
@@ -43,19 +43,19 @@ inline constexpr size_t kMostDeviceRounds = 64;
 struct CodingRule : std::variant<PursuitOptions, ThresholdOptions> {
   using variant::variant;
 
-  /// A pursuit that stops at a residual has one, and hands the signals that need more atoms back to the CPU.
+  /// Returns whether a device can run it. With a `residual` it can, and hands signals that need more atoms to the CPU.
   bool has_kernel() const {
     const auto* pursuit = std::get_if<PursuitOptions>(this);
     return pursuit == nullptr || pursuit->sparsity <= kMostDeviceRounds || pursuit->residual > 0;
   }
 };
 
-/// The dictionary outlives the encoder, in all of these.
+/// These make encoders for the CPU. The dictionary must outlive the encoder.
 std::unique_ptr<Encoder> make_pursuit(const Dictionary& dictionary, const PursuitOptions& options);
 std::unique_ptr<Encoder> make_threshold(const ThresholdOptions& options);
 std::unique_ptr<Encoder> make_cpu_encoder(const Dictionary& dictionary, const CodingRule& rule);
 
-/// On the current device if that can run it, and otherwise on the CPU. The encoder keeps to that device.
+/// Makes an encoder on the current device if that can run the rule, and otherwise on the CPU. It stays on that device.
 std::unique_ptr<Encoder> prepare_rule(const Dictionary& dictionary, const CodingRule& rule);
 
 }  // namespace nomp::detail

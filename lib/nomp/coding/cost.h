@@ -6,7 +6,7 @@
 
 namespace nomp::detail {
 
-/// Seconds for a multiplication within a product of matrices, and to pass over a value.
+/// These are the seconds for one multiplication in a dense or a sparse product, and for reading one value.
 inline constexpr double kDenseProduct = 1 / 32e9;
 inline constexpr double kSparseProduct = 1 / 22e9;
 inline constexpr double kTouch = 1e-9;
@@ -17,25 +17,25 @@ struct CodingShape {
   /// The shares of the atoms' and of the signals' entries that are not zero. Below 1 the atoms are stored sparse.
   double density = 1;
   double filled = 1;
-  /// How many one encoder will code.
+  /// This is how many signals one encoder will code.
   double signals = DBL_MAX;
 
-  /// For one signal's DᵀX.
+  /// Returns the seconds that Dᵀx takes for one signal.
   double correlate_seconds() const;
   double atom_bytes() const;
-  /// A `Dictionary`, and a batch on each thread.
+  /// Returns the bytes of a `Dictionary` and of a batch on each thread.
   double dictionary_bytes() const;
 };
 
-/// An encoder's part.
+/// This is what an encoder costs, beyond its dictionary.
 struct CodingCost {
   double prepare_seconds = 0;
-  /// For one signal, besides the batch's correlations.
+  /// This is the time for one signal, without that of the batch's correlations.
   double seconds = 0;
   bool correlates = true;
-  /// In a code.
+  /// This is the expected number of nonzeros in a code.
   double nonzeros = 0;
-  /// Its tables, and the scratch of all threads.
+  /// This is the memory of its tables, and of the scratch of all threads.
   double bytes = 0;
 };
 

@@ -16,14 +16,14 @@ inline constexpr double kLeastGramSignals = 32;
 template <class Gram>
 class DeferredGram {
  public:
-  /// It is built at once if it pays at 0 signals. `forced` overrules that number either way.
+  /// The matrix is built after `paying_signals` signals, or at once if that is 0. `forced` means always, or never.
   DeferredGram(double paying_signals, std::optional<bool> forced, std::function<Gram()> build)
       : paying_signals_(paying_signals), build_(std::move(build)) {
     if (forced) paying_signals_ = *forced ? 0 : HUGE_VAL;
     expect(0);
   }
 
-  /// Threads that come while another builds it go on without.
+  /// Announces more signals, and builds the matrix if they pay for it. Other threads go on without it meanwhile.
   void expect(size_t signals) {
     if (static_cast<double>(served_ + signals) < paying_signals_ || is_claimed_.exchange(true)) return;
     try {
@@ -35,7 +35,7 @@ class DeferredGram {
   }
 
   bool is_ready() const { return ready_ != nullptr; }
-  /// Null while there is none.
+  /// Counts these signals as coded, and returns the matrix, or null if it is not built yet.
   const Gram* serve(size_t signals) {
     served_ += signals;
     return ready_;

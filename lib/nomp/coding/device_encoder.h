@@ -14,7 +14,7 @@ class DeviceEncoder : public Encoder {
   virtual SparseMatrix encode_all(const SparseMatrix& signals) const = 0;
 };
 
-/// Null for an encoder on the CPU.
+/// Returns null for an encoder on the CPU.
 inline const DeviceEncoder* as_device_encoder(const Encoder& encoder) {
   return dynamic_cast<const DeviceEncoder*>(&encoder);
 }

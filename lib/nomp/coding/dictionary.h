@@ -14,14 +14,14 @@ class Dictionary {
   explicit Dictionary(Vectors atoms, std::vector<float> gains = {});
 
   const Vectors& atoms() const { return atoms_; }
-  /// An autoencoder's factor for each unit's output. Empty: all are 1.
+  /// Returns an autoencoder's factor for each unit's output. If there are none, all factors are 1.
   const std::vector<float>& gains() const { return gains_; }
   size_t size() const { return atoms_.rows(); }
   size_t dimension() const { return atoms_.cols(); }
 
   /// out(s, a) = signal s · atom a
   void correlate(const Matrix& signals, Matrix& out) const;
-  /// The same for the first atoms only, which are dense.
+  /// Does the same for only the first `count` atoms. The dictionary must be dense.
   void correlate_first(size_t count, const Matrix& signals, Matrix& out) const;
 
  private:
@@ -35,12 +35,12 @@ class Dictionary {
 /// not at all if none does.
 class Batch {
  public:
-  /// Enough to pay for loading the atoms, and few enough that the correlations stay in cache.
+  /// This many signals pay for loading the atoms, and their correlations still fit in the processor's cache.
   static constexpr size_t kSize = SparseProduct::kTile;
 
   explicit Batch(const Dictionary& dictionary) : dictionary_(&dictionary) {}
 
-  /// The matrix to put the next signals in.
+  /// Forgets the correlations, and returns the matrix that the next signals go into.
   Matrix& refill() {
     correlated_ = false;
     return signals_;

@@ -22,7 +22,7 @@ class Collector final : public CodeSink {
   SparseMatrix* codes_;
 };
 
-/// A search for the first that is not would take longer than a GPU takes to code them.
+/// This does not search for the first bad value, which would take longer than a GPU takes to code them all.
 bool are_finite(std::span<const float> values) {
   constexpr size_t kBlock = 1 << 16;
   std::atomic<bool> are_all = true;

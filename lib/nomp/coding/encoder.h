@@ -17,15 +17,15 @@ class CodeSink {
   virtual void put(size_t row, std::span<const float> code) = 0;
 };
 
-/// Signals in, codes out, with one column for each atom. Splitting signs is the layer's business.
+/// An encoder turns signals into codes that have one column for each atom. It does not split signs; a layer does.
 class Encoder {
  public:
   virtual ~Encoder() = default;
   /// Called from many threads at once. A signal's code must not depend on the rest of its batch.
   virtual void encode(Batch& batch, CodeSink& sink) const = 0;
-  /// So many more signals are about to come, in case that makes a table worth building. Also from many threads.
+  /// Announces that this many more signals will come, so that it can build a table if that pays. Any thread may call.
   virtual void expect(size_t /*signals*/) const {}
-  /// For how many signals so far its solver stopped short of its tolerance.
+  /// Returns how many signals so far its solver left short of its tolerance.
   virtual size_t unconverged() const { return 0; }
 };
 
@@ -42,14 +42,14 @@ void require_finite(MatrixView matrix, std::string_view what, size_t first_row =
 /// Refuses a code that overflowed, in the same way.
 void require_finite(const SparseMatrix& codes, size_t first_row = 0);
 
-/// Refuses those values, and a dictionary with nothing in it.
+/// Refuses atoms that are not finite, and an empty dictionary.
 void require_atoms(const Matrix& atoms, std::string_view what);
 
-/// ‖x − Dz‖ / ‖x‖ for each signal; 0 for a signal that is zero. What is `missing` is zero, and is left out.
+/// Returns ‖x − Dz‖ / ‖x‖ for each signal, or 0 if x is zero. `missing` values must be zero, and are left out.
 std::vector<double> relative_residuals(const Vectors& atoms, MatrixView signals, const SparseMatrix& codes,
                                        const Matrix& missing = {});
 
-/// How many of those residuals are above `wanted`, by more than the rounding of a code.
+/// Counts the signals whose ‖x − Dz‖ is above `wanted` by more than the rounding of a code.
 size_t count_above(double wanted, std::span<const double> relative, MatrixView signals);
 
 }  // namespace nomp::detail

@@ -54,7 +54,7 @@ Chosen<EncoderMethod> choose_encoder(Settings given, size_t atoms) {
   Chosen<EncoderMethod> encoder;
   Fields visit = Fields::reading(given);
   visit.method("encoder", encoder, {"nomp"}, [&](EncoderMethod& fresh) { fresh.suit_defaults(atoms); });
-  // It is true of an encoder with no exact form that it is not exact.
+  // exact = false is accepted by every encoder, even by one that has no such option.
   if (given.has("exact") && given.at("exact") == Value(false)) given.erase("exact");
   visit.require_all_used("the encoder " + encoder->name());
   encoder->require_size(atoms);

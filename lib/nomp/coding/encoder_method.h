@@ -11,19 +11,19 @@
 
 namespace nomp::detail {
 
-/// A way of coding, with its options. K-means assigns signals with the pursuit, so a change to that raises its version
-/// too.
+/// This is a way of coding, with its options. K-means assigns signals with the pursuit, so a change to the pursuit must
+/// raise the version of K-means too.
 class EncoderMethod : public Method {
  public:
   static constexpr std::string_view kFamily = "encoder";
 
-  /// Its codes are never negative, so a layer splits its input rather than its code.
+  /// Returns whether its codes are never negative. A layer then splits the signs of its input, and not of its code.
   virtual bool is_nonnegative() const = 0;
 
   /// The dictionary outlives the encoder.
   virtual std::unique_ptr<Encoder> prepare(const Dictionary& dictionary) const = 0;
 
-  /// What it does, if that can be said to a device. Any other method runs on the CPU.
+  /// Describes the method as a rule that a device can run. A method that returns nothing runs on the CPU.
   virtual std::optional<CodingRule> rule() const { return std::nullopt; }
   bool has_kernel() const { return rule() && rule()->has_kernel(); }
 
@@ -32,28 +32,28 @@ class EncoderMethod : public Method {
   /// Refuses options that do not fit so many atoms.
   virtual void require_size(size_t /*atoms*/) const {}
 
-  /// Most of a code is not zero, so its features get the classifier's search and solver for dense codes.
+  /// Returns whether most of a code is nonzero. The classifier then uses its search and solver for dense codes.
   virtual bool has_dense_codes() const { return true; }
   virtual bool uses_gains() const { return false; }
 
-  /// By default, that of a rule which is applied to each correlation.
+  /// Estimates the cost. The default suits a rule that is applied to each correlation.
   virtual CodingCost cost(const CodingShape& shape) const;
 
   /// Declares the penalty, if there is one.
   void fields(Fields& visit) override;
 
-  /// Learners and layers need to know it. The defaults suit whitened 6 × 6 colour patches, of length about 6, and a few
-  /// hundred to a few thousand unit atoms.
+  /// The penalty λ is here because learners and layers need it. The defaults suit whitened 6 × 6 colour patches, of
+  /// length about 6, and a few hundred to a few thousand unit atoms.
   std::optional<double> penalty;
 };
 
-/// Options that several methods have.
+/// These declare options that several methods share.
 void sparsity_field(Fields& visit, size_t& sparsity);
 void penalty_field(Fields& visit, double& penalty);
 void smoothing_field(Fields& visit, double& smoothing);
 void solver_fields(Fields& visit, double& tolerance, size_t& iterations);
 
-/// `encoder` and its options, which are as a spec names them.
+/// These return the key `encoder` and the encoder's options, named as in a spec.
 Settings to_settings(const EncodeOptions& options);
 Settings to_settings(Chosen<EncoderMethod> encoder);
 

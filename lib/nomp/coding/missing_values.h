@@ -9,11 +9,11 @@ namespace nomp::detail {
 
 void require_mask_shape(std::string_view what, size_t rows, size_t cols, size_t signals, size_t signal_size);
 
-/// The signals with 0 for each missing value, whatever stood there. Refuses any other value in the mask.
+/// Returns the signals with 0 for each missing value. Refuses a mask that has any value but 0 and 1.
 Matrix without_missing(MatrixView signals, MatrixView missing, std::string_view what, size_t first_row = 0);
 
-/// Codes each signal by its known values, with the same values of the atoms. Signals with one mask share the
-/// preparation of those atoms. `unconverged` grows as an encoder's would.
+/// Codes each signal from its known values alone, with the atoms cut to the same dimensions. Signals with equal masks
+/// share those atoms. It adds to `unconverged` the signals that the solver left short of its tolerance.
 SparseMatrix encode_known(const Dictionary& dictionary, const EncoderMethod& method, MatrixView signals,
                           MatrixView missing, std::atomic<size_t>& unconverged);
 

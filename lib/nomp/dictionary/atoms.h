@@ -12,15 +12,15 @@ namespace nomp::detail {
 Vectors build_atoms(size_t count, size_t dimension, double density,
                     const std::function<void(size_t, std::span<float>)>& fill);
 
-/// The largest `density` of each atom's entries, at the length that it had.
+/// Keeps the largest `density` of each atom's entries, and scales the atom back to the length that it had.
 Vectors thin_atoms(const Matrix& atoms, double density);
 
-/// The paper's equation 10: S(d) for each signed atom d, and then S(−d) for each.
+/// Turns each signed atom d into two nonnegative ones (the paper's equation 10): all S(d) first, and then all S(−d).
 Vectors nonnegative_twins(const Vectors& atoms);
 
-/// Each atom's largest cosine with another, in absolute value unless they are used with positive coefficients only.
+/// Returns each atom's largest cosine with another. Absolute values are taken unless the codes are `nonnegative`.
 std::vector<double> nearest_cosines(const Vectors& atoms, bool nonnegative);
-/// The largest of those.
+/// Returns the largest of nearest_cosines().
 double coherence(const Vectors& atoms, bool nonnegative);
 
 }  // namespace nomp::detail

@@ -84,9 +84,9 @@ void for_each_batch(const SignalSource& signals, size_t batch, Random& random,
 
 /// Adam, on the sphere for each atom and on the logarithm of each gain. An atom's entries share one step size, which
 /// favours no axis.
-class Descent {
+class Adam {
  public:
-  Descent(const Learned& start, double atom_length)
+  Adam(const Learned& start, double atom_length)
       : atoms_(start.atoms.dense()),
         gains_(start.gains),
         length_(atom_length),
@@ -172,18 +172,18 @@ void run_round(const SignalSource& signals, const DictionaryOptions& options, co
 
   const size_t batch = std::min(own.batch, signals.rows());
   const size_t steps = round_up(kFewestSteps, divide_up(signals.rows(), batch));
-  Descent descent(state, atom_length);
+  Adam adam(state, atom_length);
   Random random(options.seed, "autoencoder batches", round);
   for (size_t step = 0; step < steps;) {
     for_each_batch(signals, batch, random, [&](const Matrix& some) {
       const double rounds_done =
           static_cast<double>(round) + (static_cast<double>(step++) / static_cast<double>(steps));
-      descent.step(autoencoder_gradient(descent.dictionary(), some, own),
-                   caution * (1 - (rounds_done / static_cast<double>(options.rounds))));
+      adam.step(autoencoder_gradient(adam.dictionary(), some, own),
+                caution * (1 - (rounds_done / static_cast<double>(options.rounds))));
     });
   }
 
-  const Dictionary reached = descent.dictionary();
+  const Dictionary reached = adam.dictionary();
   const double loss = mean_loss(reached, signals, own);
   if (!std::isfinite(loss))
     refuse("the autoencoder's loss is too large for 32 bits: lower the penalty or the smoothing");

@@ -12,14 +12,14 @@ struct AutoencoderOptions {
   size_t batch = 256;
 };
 
-/// Of the loss summed over some signals.
+/// This is the gradient of the loss, summed over some signals.
 struct AutoencoderGradient {
   Matrix atoms;
-  /// With respect to the logarithm of each gain.
+  /// These are the derivatives with respect to the logarithm of each gain.
   std::vector<double> gains;
 };
 
-/// The dictionary's gains are positive.
+/// The dictionary's gains must be positive.
 AutoencoderGradient autoencoder_gradient(const Dictionary& dictionary, const Matrix& signals,
                                          const AutoencoderOptions& own);
 

@@ -14,18 +14,18 @@
 
 namespace nomp::detail {
 
-/// What is wanted of any learner.
+/// These options are common to all learners.
 struct DictionaryOptions {
-  /// 0 until it is known.
+  /// The number of atoms is 0 until the caller sets it.
   size_t atoms = 0;
   uint64_t seed = 1;
-  /// 0 for a learner that learns in one step.
+  /// A learner that learns in one step has 0 rounds.
   size_t rounds = 0;
   /// Atoms are to be used with positive coefficients only, so d and −d are different atoms.
   bool nonnegative = false;
   /// The share of each atom's entries that is kept, the largest. Below 1 the atoms are stored sparse.
   double density = 1;
-  /// Nonnegative signals get nonnegative atoms from a nonnegative form anyway. With this, signed ones do too.
+  /// A nonnegative form gives nonnegative atoms for nonnegative signals. With this, it does so for signed ones too.
   bool insists_on_sign = false;
 };
 
@@ -35,9 +35,9 @@ struct Learned {
   std::vector<double> objective{};
   /// An autoencoder's factor for each unit's output. Empty for other learners.
   std::vector<float> gains{};
-  /// How many of its inner problems a solver left short of its tolerance.
+  /// This counts the inner problems that a solver left short of its tolerance.
   size_t unconverged = 0;
-  /// Whatever else the learner needs to go on from here.
+  /// This holds whatever else the learner needs to resume from this round, in a layout of its own.
   std::string resume_state{};
 };
 
@@ -48,9 +48,9 @@ struct LearnerHooks {
 };
 
 struct LearnerTraits {
-  /// The default.
+  /// This is the default number of rounds.
   size_t rounds = 0;
-  /// It can learn atoms for nonnegative codes. Without that they reach such an encoder by the paper's equation 10.
+  /// It can learn atoms for nonnegative codes. If not, each signed atom d becomes two nonnegative ones, S(d) and S(−d).
   bool has_nonnegative_form = false;
   /// It takes sparse signals, and keeps its atoms sparse while it learns. Any other gets dense signals, and its atoms
   /// are thinned afterwards.
@@ -59,7 +59,7 @@ struct LearnerTraits {
   bool needs_signals = true;
   /// It fills `Learned::gains`.
   bool has_gains = false;
-  /// For estimates: what a round costs for each signal, in units of finding its nearest atom.
+  /// Estimates take this as a round's cost for each signal, in units of finding the signal's nearest atom.
   double round_cost = 1;
   /// It assigns each signal to its nearest atom, which a device can do.
   bool finds_nearest_atoms = false;
@@ -73,16 +73,16 @@ class Learner : public Method, public DictionaryOptions {
   explicit Learner(const LearnerTraits& its_traits)
       : DictionaryOptions{.rounds = its_traits.rounds}, traits(its_traits) {}
 
-  /// After each round it adds its objective and calls `hooks.after_round`. Going on from `hooks.resume_from` gives the
-  /// same bits.
+  /// Learns the atoms. After each round it must add to `objective` and call `hooks.after_round`. Going on from
+  /// `hooks.resume_from` must give the same bits.
   virtual Learned fit(const Vectors& signals, const LearnerHooks& hooks) const = 0;
 
   /// Refuses options that it cannot learn with in so many dimensions.
   virtual void require_size(size_t /*dimension*/) const {}
 
-  /// The memory that it needs beyond the signals, a block of them and a dozen copies of the atoms.
+  /// Returns the bytes that it needs beyond the signals, a block of them and a dozen copies of the atoms.
   virtual double extra_bytes(double /*signals*/, double /*dimension*/) const { return 0; }
-  /// For estimates: the time on one thread that does not grow with the signals.
+  /// Estimates the seconds on one thread that do not grow with the number of signals.
   virtual double extra_seconds(double /*dimension*/) const { return 0; }
 
   /// Whether the coding of its signals runs on a device, if there is one.
@@ -92,11 +92,11 @@ class Learner : public Method, public DictionaryOptions {
   void fields(Fields& visit) override;
 
   LearnerTraits traits;
-  /// What it codes its signals with while it learns, if it uses an encoder.
+  /// The learner codes its signals with this encoder, if it uses one.
   Chosen<EncoderMethod> encoder;
-  /// Goes before the options of its codes, where those of another encoder stand beside them.
+  /// This goes before the names of its encoder's options, to tell them from those of a layer's own encoder.
   std::string code_prefix;
-  /// For its default penalties, which suit whitened patches.
+  /// Its default penalties, which suit whitened patches, are multiplied by this.
   double penalty_scale = 1;
 
  protected:
@@ -108,14 +108,14 @@ class Learner : public Method, public DictionaryOptions {
   void penalty_fields(Fields& visit, double& penalty, double& smoothing) const;
 };
 
-/// One that holds only a block of signals at a time, and so can learn from more than fits in memory.
+/// This learner holds only a block of signals at a time, and so can learn from more than fits in memory.
 class StreamingLearner : public Learner {
  public:
   using Learner::Learner;
 
   virtual Learned stream(const SignalSource& signals, const LearnerHooks& hooks) const = 0;
 
-  /// An override gives the same result.
+  /// An override must give the same result as stream().
   Learned fit(const Vectors& signals, const LearnerHooks& hooks) const override {
     return stream(HeldSignals(signals), hooks);
   }
@@ -135,7 +135,7 @@ Learned fit_dictionary(Chosen<Learner> learner, const Vectors& signals, const Le
 /// Reads all signals into memory first, unless the learner streams.
 Learned fit_dictionary(Chosen<Learner> learner, const SignalSource& signals, const LearnerHooks& hooks = {});
 
-/// Roughly the most bytes that learning takes, without the signals themselves.
+/// Estimates the most bytes that learning takes, without the signals themselves.
 double learning_bytes(const Learner& learner, size_t signals, size_t dimension);
 
 }  // namespace nomp::detail

@@ -82,7 +82,7 @@ Vectors sampled_atoms(const SignalSource& signals, const DictionaryOptions& opti
   return build_atoms(options.atoms, signals.cols(), options.density, [&](size_t i, std::span<float> atom) {
     const std::lock_guard lock(mutex);
     Vectors(signals.read(chosen[i], 1)).add_row(0, 1, atom);
-    // Its learner is about to clip it, and would be left with nothing.
+    // An atom with no positive value is negated, because the learner would otherwise clip it to zero.
     if (options.insists_on_sign && std::ranges::max(atom) <= 0) scale_into(atom, -1, atom.data());
   });
 }

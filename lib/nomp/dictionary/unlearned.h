@@ -5,13 +5,13 @@
 
 namespace nomp::detail {
 
-/// Gaussian atoms; their absolute values for a nonnegative dictionary.
+/// Returns Gaussian atoms, or their absolute values for a nonnegative dictionary.
 Vectors random_atoms(size_t dimension, const DictionaryOptions& options);
 
-/// Signals that are not zero and differ in direction, drawn at random. Refuses if there are too few.
+/// Draws signals that are not zero and differ in direction, at random. Refuses if there are too few.
 Vectors sampled_atoms(const Vectors& signals, const DictionaryOptions& options);
 Vectors sampled_atoms(const SignalSource& signals, const DictionaryOptions& options);
-/// How many such signals there are, up to the number of atoms.
+/// Counts such signals, but stops at the number of atoms.
 size_t count_distinct(const SignalSource& signals, const DictionaryOptions& options);
 
 }  // namespace nomp::detail

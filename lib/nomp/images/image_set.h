@@ -30,17 +30,17 @@ struct StoredImages {
   bool column_major = false;
   /// The values are floats from 0 to 255, and not bytes.
   bool has_floats = false;
-  /// Views of `files` or of `memory`.
+  /// Each image is a view into `files` or into `memory`.
   std::vector<std::string_view> pixels{};
-  /// One for each image, or none.
+  /// This is empty, or has a label for each image.
   std::vector<uint32_t> labels{};
-  /// One for each image, and equal for those that no split may part, such as copies or one patient's; or none.
+  /// This is empty, or has a number for each image. Images with equal numbers, such as copies, stay in one split.
   std::vector<uint64_t> groups{};
-  /// One for each image, from its pixels before they were resized; or none.
+  /// This is empty, or has a hash for each image of its pixels before they were resized.
   std::vector<uint64_t> identities{};
   std::vector<MappedFile> files{};
   std::shared_ptr<const void> memory{};
-  /// Goes into the fingerprint. For images whose shape no catalogue fixes, since their digests do not tell it.
+  /// This goes into the fingerprint. It gives the shape where no catalogue fixes it, since digests do not tell it.
   std::string fingerprint_prefix{};
 
   /// Row-major images that lie one after another.
@@ -58,7 +58,7 @@ std::string transpose_planes(std::string_view planes, Shape shape);
 struct ImageSource {
   size_t count;
   Shape shape;
-  /// As ImageSet::read, and from as many threads.
+  /// This works like ImageSet::read, and is also called from many threads.
   std::function<void(size_t, std::span<float>)> read;
 };
 
@@ -70,37 +70,37 @@ class ImageSet {
  public:
   ImageSet() = default;
   explicit ImageSet(StoredImages stored);
-  /// From bytes by image, channel, row and column, in any order of images.
+  /// Takes bytes by image, channel, row and column. The images may be in any order.
   ImageSet(std::vector<uint8_t> planes, Shape shape, std::vector<uint32_t> labels = {});
 
   size_t size() const { return order_.size(); }
   Shape shape() const { return shape_; }
-  /// Counted from 0. Empty for unlabelled images.
+  /// Labels count from 0. Unlabelled images have none.
   const std::vector<uint32_t>& labels() const { return labels_; }
-  /// For each image, the first of its group. Empty if each is alone.
+  /// Returns the first image of each image's group, or nothing if each image stands alone.
   const std::vector<size_t>& groups() const { return groups_; }
   /// Identifies the images, before any resizing, their labels, and their groups.
   const std::string& fingerprint() const { return fingerprint_; }
-  /// Where an image stands in the files.
+  /// Returns an image's index in the order of the files.
   size_t stored_index(size_t image) const { return order_[image]; }
 
-  /// The images in the order that folds and samples are drawn in, which is the same whatever size they were read at.
+  /// Returns the order that folds and samples are drawn in. It is the same whatever size the images were read at.
   std::vector<size_t> drawing_order() const;
   /// Like the fingerprint, but the same whatever size the images were read at.
   std::string fingerprint_at_any_size() const;
 
-  /// Pixels from 0 to 255, by row, then column, then channel.
+  /// Reads an image's pixels, from 0 to 255, by row, then column, then channel.
   void read(size_t image, std::span<float> pixels) const;
 
   operator ImageSource() const {
     return {size(), shape_, [this](size_t image, std::span<float> pixels) { read(image, pixels); }};
   }
 
-  /// The images at these ascending indices.
+  /// Returns the images at these indices, which must ascend.
   ImageSet subset(const std::vector<size_t>& images) const;
-  /// The same images, which read() resizes to side × side by averaging areas.
+  /// Returns the same images, which read() then resizes to side × side by averaging areas.
   ImageSet resized(size_t side) const;
-  /// These images and `others` of the same kind, without labels.
+  /// Returns these images and the `others`, which must be stored alike, without labels.
   ImageSet joined_with(const ImageSet& others) const;
 
  private:

@@ -32,7 +32,7 @@ Thumbnail describe(uint64_t identity, std::span<const float> values) {
   return {identity, values, brightness, std::sqrt(std::max(0.0, (norm * norm) - (brightness * brightness)))};
 }
 
-/// Or any number above `limit`, as soon as it is known to be.
+/// Returns the distance, or any number above `limit` as soon as the distance is known to exceed that.
 double distance(const Thumbnail& a, const Thumbnail& b, double limit = HUGE_VAL) {
   double squared = 0;
   for (size_t i = 0; i < a.values.size() && squared <= limit * limit; ++i) {
@@ -42,8 +42,8 @@ double distance(const Thumbnail& a, const Thumbnail& b, double limit = HUGE_VAL)
   return std::sqrt(squared);
 }
 
-/// Pictures of one product on one belt are all alike, and yet no copies. Three quarters of the pairs lie within this,
-/// so it holds as long as no picture makes up most of the class.
+/// Returns the distance that three quarters of a class's pairs lie within. Copies must be far nearer than this, since
+/// some classes are all alike, such as parts on a conveyor belt. It holds unless copies make up most of the class.
 double usual_distance(std::span<const Thumbnail> all) {
   Random random(0, "pairs");
   std::vector<double> distances(kPairsSampled);

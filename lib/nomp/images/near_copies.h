@@ -10,7 +10,7 @@
 
 namespace nomp::detail {
 
-/// Coarse enough that compression and resizing hardly show in it.
+/// A thumbnail is coarse enough that compression and resizing hardly show in it.
 inline constexpr Shape kThumbnail{16, 16, 1};
 
 /// For each picture, the least identity among its copies. Those are the pictures of its identity, and those whose
@@ -22,8 +22,8 @@ std::vector<uint64_t> find_originals(std::span<const uint64_t> identities, std::
                                      std::span<const std::vector<float>> thumbnails,
                                      std::span<const uint8_t> splits = {});
 
-/// For each picture, the least of `originals` among all that are tied to it by being copies or by having one name of a
-/// group. An empty name ties nothing.
+/// Joins pictures that are copies or have the same name of a group, and returns for each the least of `originals` among
+/// all that it is joined to. An empty name joins nothing.
 std::vector<uint64_t> join_groups(std::span<const uint64_t> originals, std::span<const std::string> names);
 
 }  // namespace nomp::detail

@@ -18,7 +18,7 @@ class SparseProduct {
   static constexpr size_t kTile = 64;
   static constexpr size_t kBlockDimensions = 96;
   static constexpr size_t kBlockAtoms = 512;
-  /// The atoms stream from memory once for each tile, and are asked for this many nonzeros early.
+  /// The atoms stream from memory once for each tile, and are prefetched this many nonzeros ahead.
   static constexpr size_t kLookAhead = 256;
 
   /// One atom's nonzeros within a block.
@@ -26,10 +26,10 @@ class SparseProduct {
     uint16_t atom;
     uint16_t size;
   };
-  /// Block after block: all those of the first atoms, by dimension, and so on.
+  /// The blocks lie one after another, ordered by their atoms and then by their dimensions.
   struct Blocks {
     std::vector<uint16_t> run_counts;
-    /// By size within a block, which lets the processor predict where each ends.
+    /// A block's runs are sorted by size, which lets the processor predict where each ends.
     std::vector<Run> runs;
     std::vector<uint16_t> offsets;
     std::vector<float> weights;

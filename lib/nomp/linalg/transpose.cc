@@ -22,7 +22,7 @@ Four interleave(Four one, Four other) {
 void transpose_square(const float* from, size_t from_stride, float* to, size_t to_stride) {
   std::array<Four, 4> rows{};
   for (size_t r = 0; r < 4; ++r) std::memcpy(&rows[r], from + (r * from_stride), sizeof(Four));
-  // Dealing the upper rows and the lower ones together, twice over, transposes them.
+  // Interleaving the upper rows with the lower ones, twice over, transposes them.
   for (int deal = 0; deal < 2; ++deal)
     rows = {interleave<0>(rows[0], rows[2]), interleave<2>(rows[0], rows[2]), interleave<0>(rows[1], rows[3]),
             interleave<2>(rows[1], rows[3])};

@@ -36,10 +36,10 @@ class Vectors {
   std::variant<Matrix, SparseMatrix> rows_;
 };
 
-/// The rows of all parts. Each is freed once it is copied, so the whole takes little more memory than they did.
+/// Returns the rows of all parts. Each part is freed once it is copied, so this takes little extra memory.
 SparseMatrix concatenate(std::vector<SparseMatrix> parts, size_t cols);
 
-/// A matrix of one row, (a + b) / 2. Its number of columns is left unset.
+/// Returns (a + b) / 2 as a matrix of one row. Its number of columns is left unset.
 SparseMatrix mean_of_rows(SparseRow a, SparseRow b);
 
 /// Copies rows [first, first + count) into a dense matrix.
@@ -47,9 +47,9 @@ void unpack(MatrixView rows, size_t first, size_t count, Matrix& out);
 void unpack(const Vectors& rows, size_t first, size_t count, Matrix& out);
 
 double sum(std::span<const float> values);
-/// Summed in double, so that neither 1e-30 nor 1e30 is lost.
+/// Returns the Euclidean length. It sums in double, so that neither 1e-30 nor 1e30 is lost.
 double length(std::span<const float> values);
-/// Of each row. Zero for one that is zero.
+/// Returns 1 / length for each row, or 0 for a row of zeros.
 std::vector<double> inverse_lengths_of(const Vectors& rows);
 /// out = values × factor, for factors beyond the range of a float too.
 void scale_into(std::span<const float> values, double factor, float* out);

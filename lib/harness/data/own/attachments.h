@@ -22,7 +22,7 @@ struct Attached {
 
   /// An .npy file, or a CSV file as read_path_list() takes it.
   static Attached of_file(const fs::path& path);
-  /// Nothing for text that is no living Attachment's token.
+  /// Returns nothing unless the text is the token of an Attachment that still lives.
   static std::optional<Attached> of_token(const std::string& text);
 
   /// The name is for readers, and stays out of cache keys. Without `help`, no spec can set it.
@@ -30,7 +30,7 @@ struct Attached {
 
   /// Fails if a file has changed since it was attached.
   NpyReader array() const;
-  /// Nothing for an array.
+  /// Returns null if an array is attached, and not a function.
   std::shared_ptr<const CodingFunction> function() const;
 };
 
@@ -38,10 +38,10 @@ struct Attached {
 class Attachment {
  public:
   explicit Attachment(const NpyReader& array);
-  /// What a function does may hang on any code, variable or file, so each gets a fingerprint that no other ever had.
+  /// A function may depend on any code, variable or file, so each gets a fingerprint that was never used before.
   Attachment(std::string name, CodingFunction function);
 
-  /// Stands for it as the value of a setting.
+  /// Returns the text that stands for it as the value of a setting.
   std::string token() const { return attached_.name + "@" + attached_.fingerprint; }
 
  private:
@@ -49,7 +49,7 @@ class Attachment {
   std::shared_ptr<const void> content_;
 };
 
-/// Where the files that these settings name lie, for another process; and that process's call to find them there.
+/// The first returns the paths of the files that the settings name. Another process gives those to the second.
 Settings locate_files(const Settings& settings);
 void attach_files(const Settings& locations);
 

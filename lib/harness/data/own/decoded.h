@@ -18,7 +18,7 @@ struct Decoded {
   uint8_t* image(size_t index) { return &planes[index * shape.channels * plane_size()]; }
 
   void put(size_t index, StoredPicture picture, Scale scale);
-  /// PictureList::survey, which puts the pictures that are bytes. Many files that are all sound are decoded only once.
+  /// Calls PictureList::survey, and stores the pictures that are bytes. Large sets of sound files are cached.
   PictureLevels survey(const PictureList& list, const PictureCache& cache, std::vector<std::string>& broken,
                        Progress& progress);
 
@@ -27,7 +27,7 @@ struct Decoded {
   bool has_8_bits = true;
   std::vector<uint8_t> planes;
   std::vector<uint64_t> identities;
-  /// To find copies by. Empty if that is not wanted.
+  /// Copies are found by these thumbnails. There are none if copies are not looked for.
   std::vector<std::vector<float>> thumbnails;
   /// Once the broken ones are dropped: each one's place in the list, and its label.
   std::vector<size_t> places{};

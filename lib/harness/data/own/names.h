@@ -17,13 +17,13 @@ bool is_name_of_split(std::string_view name);
 /// "val" is the test split, and "test" is none.
 std::optional<Split> role_of(std::string_view name, const OwnLocation& given);
 
-/// Of "16", "00016", "16.0" and "1.6e+01" alike.
+/// Reads "16", "00016", "16.0" and "1.6e+01" as the same number.
 std::optional<int64_t> to_whole_number(std::string_view text);
 
 std::string shown(const fs::path& path);
-/// The first few, each on an indented line of its own.
+/// Lists the first `most`, each on an indented line of its own.
 std::string list_some(const std::vector<std::string>& lines, size_t most);
-/// The first few, on one line.
+/// Lists the first `most` on one line.
 std::string join_some(std::vector<std::string> names, size_t most);
 
 }  // namespace nomp::detail

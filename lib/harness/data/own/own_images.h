@@ -13,20 +13,20 @@
 
 namespace nomp::detail {
 
-/// Without a size, pictures that all have one shape within the first side keep it. Others get the second, or the
-/// median of their longer sides if that is less.
+/// If no size is given, pictures that all have one shape of at most kLargestKeptSide keep it. Others are resized to
+/// kDefaultSide, or to the median of their longer sides if that is less.
 inline constexpr size_t kLargestKeptSide = 96;
 inline constexpr size_t kDefaultSide = 64;
 
 /// All that decides which pixels are read.
 struct OwnRequest {
   OwnLocation location{};
-  /// 0: the default.
+  /// 0 means the default size.
   size_t size = 0;
   Framing framing = kDefaultFraming;
   /// At most so many unlabelled pictures are decoded.
   size_t unlabeled = SIZE_MAX;
-  /// None: it is settled on the training pictures.
+  /// If no range is given, it is found from the training pictures.
   std::optional<Scale> range{};
 
   auto operator<=>(const OwnRequest&) const = default;

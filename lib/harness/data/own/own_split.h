@@ -10,10 +10,10 @@ struct SplitRequest {
   /// These two count only if the images have no test set of their own.
   double test_fraction = DataOptions().test_fraction;
   uint64_t seed = 1;
-  /// The first so many of each class, in canonical order. 0: all.
+  /// The first this many images of each class are kept, in canonical order. 0 keeps all.
   size_t train_per_class = 0;
   size_t test_per_class = 0;
-  /// In place of the fraction: how many of each class are left to train on. 0: none is given.
+  /// Unless it is 0, this many images of each class are left to train on, and `test_fraction` is ignored.
   size_t split_per_class = 0;
   Overlap overlap = Overlap::kRefused;
 };

@@ -14,7 +14,7 @@ struct Column {
 struct Sheet {
   fs::path file{};
   bool has_headings = false;
-  /// Of each row.
+  /// This has the line of the file on which each row starts.
   std::vector<size_t> lines{};
   /// Without those that have no heading, such as the index that pandas writes.
   std::vector<Column> columns{};
@@ -27,13 +27,13 @@ struct Sheet {
   std::string place(size_t row) const;
 };
 
-/// By its ending: .csv or .tsv.
+/// Returns whether the name ends in .csv or .tsv.
 bool is_named_like_table(const fs::path& file);
 
 /// The separator is the one under which most pictures are named. Nothing if the file names no pictures.
 std::optional<Sheet> read_sheet(const fs::path& file, const DataFolder& folder);
 
-/// Of a column of paths; and of one of labels, from 0 for the plainest heading.
+/// These judge whether a heading is that of paths, or of labels. Rank 0 is the surest heading for labels.
 bool is_picture_heading(std::string_view heading);
 std::optional<size_t> rank_as_label_heading(std::string_view heading);
 

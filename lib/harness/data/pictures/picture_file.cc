@@ -22,7 +22,7 @@ constexpr std::array kExtensions{".png"sv,  ".jpg"sv, ".jpeg"sv, ".jpe"sv, ".jfi
                                  ".pbm"sv,  ".pgm"sv, ".ppm"sv,  ".pnm"sv, ".tga"sv,  ".exr"sv,  ".psd"sv,  ".pfm"sv,
                                  ".dng"sv,  ".cr2"sv, ".cr3"sv,  ".nef"sv, ".arw"sv,  ".orf"sv,  ".raf"sv,  ".rw2"sv};
 
-/// With no printer's profile.
+/// Converts CMYK to RGB by the plain formula, with no printer's profile.
 StoredPicture print_on_white(const StoredPicture& inks, const PictureFile& file) {
   constexpr size_t kInks = 4;
   if (inks.shape.channels != kInks || inks.storage != Storage::kBytes)

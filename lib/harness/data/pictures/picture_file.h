@@ -7,15 +7,15 @@
 
 namespace nomp::detail {
 
-/// By its ending alone.
+/// Judges by the file's ending alone.
 bool is_named_like_picture(const fs::path& file);
 /// Whether the name or the first bytes are those of a picture, in a format that nomp reads or in another.
 bool looks_like_picture(const fs::path& file);
 
-/// Upright, from the header alone, so with the channels that the file stores. Like decode_picture(), it refuses a
-/// broken file by name.
+/// Returns the upright shape, with the channels that the file stores. It reads only the header. Like decode_picture(),
+/// it refuses a broken file by name.
 Shape shape_of_picture(const fs::path& file);
-/// Upright, and with no gamma or colour profile applied.
+/// Returns the picture turned upright, with no gamma or colour profile applied.
 StoredPicture decode_picture(const fs::path& file);
 
 std::string decoder_version();

@@ -16,7 +16,7 @@ constexpr double kSlack = 0.001;
 constexpr std::array kFullWhites{1.0, 255.0, 65535.0};
 /// Pictures this many times darker than their scale allows are taken to be on another.
 constexpr double kFarDarker = 8;
-/// So many pictures that all stay below a third of the usual peak are no chance, and 8 bits are a quarter of 10.
+/// If this many pictures all stay below a third of the usual peak, they have fewer bits: two fewer give a quarter.
 constexpr size_t kTellingCount = 10;
 constexpr double kDarker = 3;
 constexpr std::string_view kStateRange = "Mend the values, or give black and white as data.range = [BLACK, WHITE]";

@@ -17,7 +17,7 @@ struct Levels {
   Storage storage;
   float least;
   float most;
-  /// Whether 8 bits hold them all, if white is 1, 255 or 65535.
+  /// These say whether 8 bits hold all the values exactly, for a white of 1, of 255 and of 65535.
   std::array<bool, 3> has_8_bits;
   /// As in StoredPicture.
   uint16_t stated_white = 0;
@@ -36,17 +36,18 @@ struct PictureLevels {
 /// Takes the `given` scale, or the smallest usual one that holds the pictures. Refuses them if that is in doubt.
 PixelRange settle_range(const PictureLevels& training, const std::optional<Scale>& given);
 
-/// The scale of each picture. It is the range's, unless both that and the picture use the whole of their type: an 8-bit
-/// file and floats from 0 to 1 then show the same thing. Refuses pictures on any other scale, and advises the `remedy`.
+/// Returns the scale of each picture. That is the range's scale, except that a picture keeps the full scale of its type
+/// if the range is a full scale too. So 8-bit files mix with floats from 0 to 1. Refuses pictures on any other scale,
+/// and advises the `remedy`.
 std::vector<Scale> scales_within(const PixelRange& range, const PictureLevels& pictures, std::string_view remedy);
 
-/// The scale that the user states for the pictures. Refuses those that leave it.
+/// Gives the pictures the scale that the user states. Refuses those that have values outside it.
 std::vector<Scale> stated_scales(Scale scale, const PictureLevels& pictures);
 
-/// For a model that has no range: each type's own scale.
+/// Gives each picture the full scale of its type, for a model that has no range.
 std::vector<Scale> scales_by_type(const PictureLevels& pictures, std::string_view remedy);
 
-/// From a list of two numbers, which messages call `what`.
+/// Reads black and white from a list of two numbers, which messages call `what`.
 Scale to_scale(std::string_view what, const std::vector<double>& numbers);
 
 }  // namespace nomp::detail

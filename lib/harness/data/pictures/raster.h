@@ -11,7 +11,7 @@
 
 namespace nomp::detail {
 
-/// Those of its raster. A grey picture has three equal ones, so that it mixes with pictures in colour.
+/// Returns how many bands its Raster has. A grey picture gets three equal ones, so that it mixes with colour.
 size_t bands_of(const StoredPicture& picture);
 
 /// Red, green and blue, or any other number of bands than one or three, from 0 to 255 and with nothing transparent.
@@ -20,9 +20,9 @@ class Raster {
   /// With `has_8_bits`, its values are rounded to whole numbers now and after fitting.
   Raster(StoredPicture picture, Scale scale, bool has_8_bits);
 
-  /// Equal for equal pixels, whatever file held them.
+  /// Returns a hash that is equal for equal pixels, whatever file held them.
   uint64_t identity() const;
-  /// By averaging areas. The values go by row, column and channel. The shape has this one's bands, or one for grey.
+  /// Resizes by averaging areas, into values by row, column and channel. `shape` has this one's bands, or one for grey.
   std::vector<float> framed(Shape shape, Framing framing) const;
 
  private:

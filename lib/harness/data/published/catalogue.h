@@ -33,7 +33,7 @@ struct CatalogueEntry {
   std::string layout;
   DataOutline outline;
   std::vector<std::string> classes;
-  /// CIFAR-100's superclasses, and the one that each class belongs to. Only written, to keep its layout.
+  /// These are CIFAR-100's superclasses, and that of each class. They serve only to write its official layout.
   std::vector<std::string> coarse_classes;
   std::vector<uint32_t> coarse_labels;
   /// Empty if none is known.
@@ -43,7 +43,7 @@ struct CatalogueEntry {
   std::vector<Download> downloads;
 };
 
-/// The catalogue in `file`, or without one the catalogue that was compiled in.
+/// Reads the catalogue in `file`, or the one that was compiled in if no file is given.
 std::vector<CatalogueEntry> read_catalogue(const fs::path& file = {});
 CatalogueEntry find_in_catalogue(std::string_view name, const fs::path& file = {});
 

@@ -8,13 +8,13 @@
 
 namespace nomp::detail {
 
-/// The set's folder under `root`, or else the system's. Nothing if neither has all the files.
+/// Returns the set's folder under `root`, or else the system's, or nothing if neither has all the files.
 std::optional<fs::path> find_copy(const CatalogueEntry& entry, const fs::path& root);
 
-/// All that the folder holds, in canonical order.
+/// Reads all that the folder holds, in canonical order.
 Dataset read_copy(const CatalogueEntry& entry, const fs::path& folder);
 
-/// What follows a `nomp data` command to make it work under `root`: nothing for the default.
+/// Returns the option that points a `nomp data` command to `root`. The default root needs none.
 std::string data_option(const fs::path& root);
 
 }  // namespace nomp::detail

@@ -68,7 +68,7 @@ class Transfer {
     return message_[0] != '\0' ? message_.data() : curl_easy_strerror(result_);
   }
 
-  /// A busy server, or a connection that broke. A machine that is offline is not, so that it learns that at once.
+  /// A busy server or a broken connection is worth another try. Being offline is not, so it is reported at once.
   bool is_transient() const {
     constexpr std::array kStatuses{408L, 429L, 500L, 502L, 503L, 504L};
     constexpr std::array kResults{CURLE_PARTIAL_FILE, CURLE_GOT_NOTHING, CURLE_RECV_ERROR, CURLE_SEND_ERROR};

@@ -13,7 +13,7 @@ Fingerprints fingerprints_of(const Dataset& data);
 
 /// For a folder that was just unpacked from the entry's verified downloads.
 void write_origin_note(const CatalogueEntry& entry, const Dataset& data, const fs::path& folder);
-/// The fingerprints in the folder's note. Nothing if it has none, or one about other downloads than the entry's.
+/// Returns the fingerprints in the folder's note, or nothing if it has no note about the entry's downloads.
 std::optional<Fingerprints> read_origin_note(const CatalogueEntry& entry, const fs::path& folder);
 /// Takes along the note of a folder whose files were copied, if it has one.
 void copy_origin_note(const fs::path& from, const fs::path& to);
@@ -23,7 +23,7 @@ std::vector<std::string> files_unlike_published(const CatalogueEntry& entry, con
 /// Whether the set has unlabelled images, and this copy goes without them.
 bool lacks_unlabeled(const CatalogueEntry& entry, const Dataset& data);
 
-/// All that the copy holds is as published. It may lack the unlabelled images.
+/// Returns whether all that the copy holds is as published. It may lack the unlabelled images.
 bool is_published_set(const CatalogueEntry& entry, const Dataset& data, const fs::path& folder);
 
 }  // namespace nomp::detail

@@ -35,7 +35,7 @@ struct Layout {
   bool may_be_gzipped;
 
   StoredDataset (*read)(const CatalogueEntry& entry, const fs::path& folder);
-  /// From sizes and headers alone.
+  /// Counts the images from the files' sizes and headers alone.
   ImageCounts (*count)(const CatalogueEntry& entry, const fs::path& folder);
   /// Takes row-major images.
   void (*write)(const CatalogueEntry& entry, const StoredDataset& data, const fs::path& folder);
@@ -54,7 +54,7 @@ Layout layout_of(const CatalogueEntry& entry);
 /// The lines that are not blank, without a byte-order mark or space at their ends.
 std::vector<std::string> read_lines(const fs::path& path);
 void write_lines(const fs::path& path, const std::vector<std::string>& lines);
-/// The catalogue's if there is no such file.
+/// Returns the catalogue's names if there is no such file.
 std::vector<std::string> read_class_names(const CatalogueEntry& entry, const fs::path& path);
 /// The label, counted from 0, of a byte in a file that counts from `first`.
 uint32_t to_label(char byte, uint32_t first, const CatalogueEntry& entry, const fs::path& path, size_t image);

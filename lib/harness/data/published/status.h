@@ -23,7 +23,7 @@ std::vector<DataStatus> list_datasets(const fs::path& root, const fs::path& cata
 /// Each set in the catalogue, judged by its fingerprints.
 std::vector<DataStatus> verify_datasets(const fs::path& root, const fs::path& catalogue_file = {});
 
-/// Of a copy that has been read.
+/// Judges a copy that has been read already.
 DataStatus verified_status(const CatalogueEntry& entry, const Dataset& data, const fs::path& folder);
 
 }  // namespace nomp::detail

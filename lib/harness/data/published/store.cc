@@ -23,9 +23,9 @@ namespace {
 constexpr size_t kSearchDepth = 3;
 
 /// Where a set is put together: beside its final place, so that a rename can move it there. One process at a time.
-class Context {
+class StagingArea {
  public:
-  Context(const CatalogueEntry& entry, const fs::path& root, Progress& progress)
+  StagingArea(const CatalogueEntry& entry, const fs::path& root, Progress& progress)
       : folder_(root / fmt::format(".{}.work", entry.folder)),
         lock_file_(root / fmt::format(".{}.lock", entry.folder)),
         lock_(FileLock::try_acquire(lock_file_)) {
@@ -36,9 +36,9 @@ class Context {
     fs::remove_all(folder_);
     make_folder(assembled());
   }
-  Context(const Context&) = delete;
-  Context& operator=(const Context&) = delete;
-  ~Context() {
+  StagingArea(const StagingArea&) = delete;
+  StagingArea& operator=(const StagingArea&) = delete;
+  ~StagingArea() {
     std::error_code ignored;
     fs::remove_all(folder_, ignored);
     fs::remove(lock_file_, ignored);
@@ -107,7 +107,7 @@ void take_files(const Layout& layout, const fs::path& from, const fs::path& to, 
 }
 
 /// Finds the set under `top`, which messages call `source`, and puts it in the official layout.
-void assemble(const CatalogueEntry& entry, const fs::path& top, const std::string& source, const Context& context,
+void assemble(const CatalogueEntry& entry, const fs::path& top, const std::string& source, const StagingArea& area,
               Progress& progress) {
   const Layout layout = layout_of(entry);
   const std::vector<fs::path> folders = folders_under(top);
@@ -115,12 +115,12 @@ void assemble(const CatalogueEntry& entry, const fs::path& top, const std::strin
     if (!layout.missing_from(folder).empty()) continue;
     // Read where they lie first, so that a refusal names the user's own files.
     layout.read(entry, folder);
-    take_files(layout, folder, context.assembled(), top == context.unpacked());
+    take_files(layout, folder, area.assembled(), top == area.unpacked());
     return;
   }
   for (const fs::path& folder : folders) {
     if (!is_png_copy(folder)) continue;
-    layout.write(entry, read_png_copy(entry, folder, progress), context.assembled());
+    layout.write(entry, read_png_copy(entry, folder, progress), area.assembled());
     return;
   }
   refuse_source(entry, folders, source);
@@ -152,23 +152,23 @@ void set_aside(const fs::path& folder, Progress& progress) {
   progress.say(fmt::format("What was in {} is kept as {}", folder.string(), kept.string()));
 }
 
-void install(const CatalogueEntry& entry, const Context& context, bool from_verified_downloads, const fs::path& root,
+void install(const CatalogueEntry& entry, const StagingArea& area, bool from_verified_downloads, const fs::path& root,
              Progress& progress) {
-  Dataset data = read_copy(entry, context.assembled());
+  Dataset data = read_copy(entry, area.assembled());
   if (from_verified_downloads) {
-    write_origin_note(entry, data, context.assembled());
+    write_origin_note(entry, data, area.assembled());
     data.is_full = true;
   }
   const fs::path folder = root / entry.folder;
   const std::optional<Dataset> present = try_to_read(entry, folder);
   if (present && fingerprints_of(*present) == fingerprints_of(data)) {
-    if (data.is_full && !present->is_full) copy_origin_note(context.assembled(), folder);
+    if (data.is_full && !present->is_full) copy_origin_note(area.assembled(), folder);
     progress.say(fmt::format("{} already holds these images", folder.string()));
     return;
   }
-  sync_files(context.assembled());
+  sync_files(area.assembled());
   set_aside(folder, progress);
-  fs::rename(context.assembled(), folder);
+  fs::rename(area.assembled(), folder);
   progress.say(
       fmt::format("{} is now in {}: {}", entry.title, folder.string(), verified_status(entry, data, folder).state));
 }
@@ -186,7 +186,7 @@ bool say_if_present(const CatalogueEntry& entry, const fs::path& root, Progress&
 void fetch_dataset(std::string_view name, const fs::path& root, Progress& progress, const fs::path& catalogue_file) {
   const CatalogueEntry entry = find_in_catalogue(name, catalogue_file);
   if (say_if_present(entry, root, progress)) return;
-  const Context context(entry, root, progress);
+  const StagingArea area(entry, root, progress);
   // Another process may have brought it while this one waited.
   if (say_if_present(entry, root, progress)) return;
 
@@ -200,16 +200,16 @@ void fetch_dataset(std::string_view name, const fs::path& root, Progress& progre
     fail("{}.\nA copy from elsewhere can be taken with\n  nomp data import {} PATH{}", error.what(), entry.name,
          data_option(root));
   }
-  make_folder(context.unpacked());
+  make_folder(area.unpacked());
   for (const Download& wanted : entry.downloads) {
     if (layout_of(entry).has_file(wanted.file_name())) {
-      fs::copy_file(file_of(wanted), context.unpacked() / wanted.file_name());
+      fs::copy_file(file_of(wanted), area.unpacked() / wanted.file_name());
     } else {
-      unpack_archive(file_of(wanted), context.unpacked(), most_unpacked_bytes(entry.outline), progress);
+      unpack_archive(file_of(wanted), area.unpacked(), most_unpacked_bytes(entry.outline), progress);
     }
   }
-  assemble(entry, context.unpacked(), entry.downloads[0].url, context, progress);
-  install(entry, context, true, root, progress);
+  assemble(entry, area.unpacked(), entry.downloads[0].url, area, progress);
+  install(entry, area, true, root, progress);
   for (const Download& wanted : entry.downloads) fs::remove(file_of(wanted));
   std::error_code not_empty;
   fs::remove(downloads, not_empty);
@@ -219,19 +219,19 @@ void import_dataset(std::string_view name, const fs::path& source, const fs::pat
                     const fs::path& catalogue_file) {
   const CatalogueEntry entry = find_in_catalogue(name, catalogue_file);
   if (!fs::exists(source)) refuse("cannot import {}: there is no such file or folder", source.string());
-  const Context context(entry, root, progress);
+  const StagingArea area(entry, root, progress);
   fs::path top = source;
   bool is_official_archive = false;
   if (layout_of(entry).has_file(source.filename().string())) {
     // One of the set's files stands for those beside it.
     top = fs::absolute(source).parent_path();
   } else if (!fs::is_directory(source)) {
-    top = context.unpacked();
+    top = area.unpacked();
     unpack_archive(source, top, most_unpacked_bytes(entry.outline), progress);
     is_official_archive = entry.downloads.size() == 1 && matches(entry.downloads[0], source);
   }
-  assemble(entry, top, source.string(), context, progress);
-  install(entry, context, is_official_archive, root, progress);
+  assemble(entry, top, source.string(), area, progress);
+  install(entry, area, is_official_archive, root, progress);
 }
 
 }  // namespace nomp::detail

@@ -15,7 +15,7 @@ namespace nomp::detail {
 void fetch_dataset(std::string_view name, const fs::path& root, Progress& progress,
                    const fs::path& catalogue_file = {});
 
-/// From an archive, an unpacked copy or a folder of PNGs. The source is left as it is.
+/// Imports a set from an archive, an unpacked copy or a folder of PNGs. The source is left as it is.
 void import_dataset(std::string_view name, const fs::path& source, const fs::path& root, Progress& progress,
                     const fs::path& catalogue_file = {});
 

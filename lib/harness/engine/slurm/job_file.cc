@@ -45,7 +45,7 @@ bool has_lost_input(const fs::path& arrays) {
   });
 }
 
-/// Not if another task has found an input damaged, and removed it.
+/// Waits for the inputs to appear, unless another task has found one damaged and removed it.
 void await_inputs(const std::vector<Stage>& stages, const Cache& cache, const fs::path& arrays) {
   const double end = now() + kSecondsToAppear;
   for (const Stage& stage : stages) {

@@ -9,17 +9,17 @@
 
 namespace nomp::detail {
 
-/// How long a network file system may deny a file that another node has written.
+/// A network file system may take this long to show a file that another node has written.
 inline constexpr double kSecondsToAppear = 90;
 
 void write_job_file(const fs::path& path, const std::vector<Stage>& stages);
-/// Nothing if it is missing, damaged or of another format.
+/// Returns nothing if the file is missing, damaged or of another format.
 std::optional<std::vector<Stage>> read_job_file(const fs::path& path);
 
 /// Runs the file's stages that are not cached, and leaves the outcome beside it. Throws what they throw.
 void run_job_file(const fs::path& path, const Context& context);
 
-/// The scheduler knows only that a job failed, and forgets even that within minutes.
+/// A job records how it ended, because Slurm knows only that it failed, and forgets even that within minutes.
 enum class Outcome : uint8_t { kUnknown, kDone, kLostInput, kBadInput };
 Outcome outcome_of(const fs::path& job_file);
 

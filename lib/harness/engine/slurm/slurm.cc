@@ -16,13 +16,13 @@ namespace {
 /// Damage can come to light one level of the graph at a time.
 constexpr int kMostRounds = 5;
 constexpr size_t kLogLines = 10;
-/// In seconds. At the start, a failing squeue is likely a wrong setup; later, a controller that is being restarted.
+/// squeue is retried for this many seconds. At first its failure likely means a wrong setup, and later a restart.
 constexpr double kPatienceAtStart = 10;
 constexpr double kPatienceWhileWaiting = 1800;
 /// Slurm lists a task for a moment after its result has appeared.
 constexpr double kSecondsToLeaveQueue = 5;
 
-/// Noticing the end then adds a tenth to the wait at most, and a long run hardly troubles the controller.
+/// Pauses in proportion to the wait so far. That adds at most a tenth to it, and spares the controller in long runs.
 void pause_after(double seconds_waited) {
   std::this_thread::sleep_for(std::chrono::duration<double>(std::clamp(seconds_waited / 10, 0.25, 30.0)));
 }
@@ -138,7 +138,7 @@ class Submitter {
   void attach_and_submit() {
     const Descriptor lock = lock_submissions(context_.cache);
     const std::vector<Task> found = survey();
-    // After the queue, or a task that ended in between would be seen in neither.
+    // The cache is read after the queue, or a task that ended in between would be seen in neither.
     review_goals();
     std::map<Key, const Task*> task_by_key;
     for (const Task& task : found) {
@@ -190,7 +190,7 @@ class Submitter {
     return words;
   }
 
-  /// By name, and the last one too: an sbatch that timed out may have queued its job all the same.
+  /// Cancels all the arrays by name, even the last: an sbatch that timed out may have queued its job all the same.
   void withdraw(const std::vector<ArrayFolder>& folders) {
     for (size_t left = folders.size(); left > 0; --left) {
       if (const auto failure = attempt([&] { cancel_array(folders[left - 1].name()); })) {
@@ -219,7 +219,7 @@ class Submitter {
     return seconds;
   }
 
-  /// Until the goals are reached, or none of the tasks that they wait for is queued.
+  /// Waits until the goals are reached, or none of the tasks that they need is queued.
   void wait() {
     std::set<std::string> names;
     for (const auto& [node, task] : task_of_) names.insert(task.folder.name());
@@ -231,7 +231,7 @@ class Submitter {
       for (const auto& [name, tasks] : read_queue({names.begin(), names.end()}, kPatienceWhileWaiting, progress_)) {
         for (const auto& [index, status] : tasks) queue_[name][index] = status;
         const auto stuck = std::ranges::find_if(tasks, [](const auto& task) { return task.second.will_never_start(); });
-        // Or the next run, with other options, would attach to it.
+        // The array is cancelled, because otherwise the next run would attach to it, even with other options.
         if (stuck != tasks.end() && stuck_.emplace(name, stuck->second).second) cancel_array(name);
       }
       review_goals();

@@ -10,7 +10,7 @@ namespace nomp::detail {
 void run_on_slurm(const Graph& graph, const std::vector<Goal>& goals, const Context& context, const GoalEvents& events,
                   Progress& progress, const SlurmOptions& options);
 
-/// What one task of an array does on its node.
+/// Runs one task of a job array, on its node.
 void run_slurm_task(const fs::path& job_file, const Context& context);
 
 }  // namespace nomp::detail

@@ -22,8 +22,9 @@ struct JobArray {
   std::set<std::string> after_queued{};
 };
 
-/// What the goals need and is neither done nor `queued` (stages, with their arrays' ids), each array after those that
-/// it needs. One failed task fails all that waits for its array, so an array's jobs serve the same goals.
+/// Forms arrays of the needed stages that are neither done nor `queued`, which maps a stage to its array's id. Each
+/// array comes after those that it needs. One failed task fails all that waits for its array, so only jobs that serve
+/// the same goals share one.
 std::vector<JobArray> form_arrays(const Graph& graph, const std::vector<Goal>& goals,
                                   const std::function<bool(size_t)>& is_done,
                                   const std::map<size_t, std::string>& queued, const Context& context);

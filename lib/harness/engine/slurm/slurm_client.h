@@ -15,24 +15,24 @@ void require_slurm(const fs::path& cache);
 
 struct TaskStatus {
   std::string array_id{};
-  /// In Slurm's words: PENDING, TIMEOUT. Empty for a task that it no longer lists.
+  /// This is Slurm's word, such as PENDING or TIMEOUT. It is empty for a task that Slurm no longer lists.
   std::string state{};
   std::string reason{};
 
-  /// Waiting or running.
+  /// Returns whether the task is waiting or running.
   bool is_queued() const;
-  /// Cancelled by Slurm, because something that it waited for failed.
+  /// Returns whether Slurm cancelled it because something that it waited for failed.
   bool was_abandoned() const { return reason == "DependencyNeverSatisfied"; }
-  /// Ended by the cluster, through no fault of its own.
+  /// Returns whether the cluster ended it, through no fault of its own.
   bool was_evicted() const { return state == "PREEMPTED" || state == "NODE_FAIL" || state == "BOOT_FAIL"; }
-  /// Waiting, but for a limit that no other job's end will lift.
+  /// Returns whether it waits for a limit that no other job's end will lift.
   bool will_never_start() const;
 };
 
 /// Tasks by their array's name and their index. Slurm lists those that have ended for a few minutes more.
 using Queue = std::map<std::string, std::map<size_t, TaskStatus>>;
 
-/// This user's arrays of these names. A failing squeue is tried again for `patience` seconds, and then throws.
+/// Reads this user's arrays of these names. It retries a failing squeue for `patience` seconds, and then throws.
 Queue read_queue(const std::vector<std::string>& names, double patience, Progress& progress);
 
 /// Returns the job's id, or throws with sbatch's words.

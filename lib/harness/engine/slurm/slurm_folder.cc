@@ -27,7 +27,7 @@ std::string script_for(const fs::path& folder, const Context& context, const fs:
       shell_quote(program.string()), shell_quote(folder.string()), shell_quote(context.cache.folder().string()),
       context.cache.limit(), shell_quote(fs::absolute(context.data.root()).string()));
   if (context.memory_limit != UINT64_MAX) script += fmt::format(" --memory {}", context.memory_limit);
-  // Always, since a task inherits NOMP_DEVICE from whoever submits it.
+  // The device is always named, since a task would otherwise inherit NOMP_DEVICE from whoever submits it.
   return fmt::format("{} --device {}\n", script, context.device);
 }
 

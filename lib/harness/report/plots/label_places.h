@@ -6,13 +6,13 @@
 namespace nomp::detail {
 
 struct Box {
-  /// Its centre.
+  /// These are the coordinates of the centre.
   double x = 0;
   double y = 0;
   double half_width = 0;
   double half_height = 0;
 
-  /// The area that the two share.
+  /// Returns the area that the two boxes share.
   double overlap(const Box& other) const;
 };
 
@@ -29,7 +29,7 @@ struct LabelPlace {
   double anchor_y = 0;
 };
 
-/// A place for each mark's label, inside [0, width] × [0, height] and as near its point as the others allow.
+/// Places each mark's label inside [0, width] × [0, height], as near its point as the others allow.
 std::vector<LabelPlace> place_labels(const std::vector<Mark>& marks, double width, double height);
 
 }  // namespace nomp::detail

@@ -31,13 +31,13 @@ struct PlotFrame {
   size_t right = 0;
 };
 
-/// The whole script, with the study's title in the SVG.
+/// Returns the whole script. It puts the study's title in the SVG.
 std::string script_of(const Results& results, const PlotFrame& frame);
 
 std::string in_quotes(std::string_view text);
-/// A label much longer than the plot is wide would leave no room for the data.
+/// Cuts a label to `longest` letters, since a much longer one would leave no room for the data.
 std::string shortened(const std::string& label, size_t longest = 60);
-/// From `low` to `high` with room for markers. gnuplot refuses an empty range.
+/// Widens a range to make room for markers. The result is never empty, which gnuplot would refuse.
 std::pair<double, double> padded(double low, double high);
 /// The names of the study's quantities, for an axis.
 std::string quantity_names(const Study& study);

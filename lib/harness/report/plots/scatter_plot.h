@@ -6,7 +6,7 @@
 
 namespace nomp::detail {
 
-/// A labelled point for each row that has a value in both of the study's scatter columns. Empty if none has.
+/// Returns a script with a labelled point for each row that has both scatter values, or nothing if no row has.
 std::string scatter_script(const Results& results);
 
 }  // namespace nomp::detail

@@ -11,7 +11,7 @@ namespace {
 /// Float inner products cannot resolve a curvature below this. Taking it as this much keeps the inverse positive
 /// definite when an atom depends on the members, and only shortens a step.
 constexpr double kLeastCurvature = 1e-6;
-/// So one below this may truly be far smaller.
+/// A curvature below this may really be far smaller.
 constexpr double kDoubtfulCurvature = 1e-5;
 constexpr size_t kCacheLine = 64 / sizeof(float);
 
@@ -51,7 +51,7 @@ void ActiveSet::improve(std::span<const SignedAtom> candidates, size_t row_size,
       largest = std::max(largest, excesses_[c]);
     }
     if (best == candidates.size()) return;
-    // Its row is far away. Much of it is picked from now, and all of it is summed in the caller's next scan.
+    // The row is not in the cache. Much of it is read now, and all of it is summed in the caller's next scan.
     for (size_t i = 0; i < row_size; i += kCacheLine) __builtin_prefetch(candidates[best].products + i, 0, 2);
     admit(best);
   }

@@ -29,7 +29,7 @@ struct SignedAtom {
 /// solve. Errors in that inverse cost only speed, since the caller brings fresh excesses each time.
 class ActiveSet {
  public:
-  static constexpr size_t kMostCandidates = kClasses;
+  static constexpr size_t kMostCandidates = kBuckets;
 
   void clear();
   std::span<SignedAtom> members() { return members_; }

@@ -126,7 +126,7 @@ class Descent::Group {
     // Such a penalty leaves a code that explains nothing of its signal, and that float cannot find.
     if (gain / (log ? floor : std::sqrt(floor)) > 1 / kTiny) return;
     walker.scaled_penalty = {penalty.shape, grid_side(code.size()), static_cast<float>(gain),
-                       static_cast<float>(unit / scale), static_cast<float>(floor)};
+                             static_cast<float>(unit / scale), static_cast<float>(floor)};
     walker.refreshing = std::ranges::any_of(code, [](float value) { return value != 0; });
     if (walker.refreshing) scale_into(code, 1 / unit, rows(s).code);
     live_.push_back(s);
@@ -161,7 +161,8 @@ class Descent::Group {
       }
     }
     if (!walker.refreshing) {
-      const GradientSums sums = update_gradient(walker.scaled_penalty, correlations.data(), descent_->diagonal_.data(), own);
+      const GradientSums sums =
+          update_gradient(walker.scaled_penalty, correlations.data(), descent_->diagonal_.data(), own);
       const DescentOptions& options = descent_->options_;
       // A grid's codes serve only a learner, which goes on from them in its next round.
       const bool is_grid = options.penalty.shape == PenaltyShape::kGrid;

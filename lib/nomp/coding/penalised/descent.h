@@ -11,8 +11,8 @@ namespace nomp::detail {
 
 struct DescentOptions {
   SmoothPenalty penalty;
-  /// The length of the gradient, as a share of its length at z = 0, or of a multiple of the fit's own gradient if
-  /// that is less.
+  /// Descent stops when the gradient's length is this share of its length at z = 0, or of a multiple of the gradient of
+  /// ‖x − Dz‖² if that is less.
   double tolerance = 1e-3;
   size_t steps = 1000;
 };

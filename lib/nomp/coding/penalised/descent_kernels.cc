@@ -67,7 +67,8 @@ void weigh_groups(ScaledPenalty penalty, DescentRows rows) {
   std::copy_n(rows.weights, rows.size, rows.curvatures);
 }
 
-GradientSums update_gradient(ScaledPenalty penalty, const float* correlations, const float* diagonal, DescentRows rows) {
+GradientSums update_gradient(ScaledPenalty penalty, const float* correlations, const float* diagonal,
+                             DescentRows rows) {
   if (penalty.shape == PenaltyShape::kGrid) {
     weigh_groups(penalty, rows);
   } else {

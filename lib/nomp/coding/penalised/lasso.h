@@ -14,7 +14,7 @@ struct LassoOptions {
   double tolerance;
   /// The most rounds, each of which can admit 64 atoms.
   size_t rounds;
-  /// Whether to have a Gram matrix. Unset: once it pays.
+  /// This forces a Gram matrix, or forbids one. If it is unset, one is built once it pays.
   std::optional<bool> gram{};
 };
 

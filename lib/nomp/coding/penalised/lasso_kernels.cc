@@ -33,8 +33,8 @@ void scan_atoms(std::span<const ScaledRow> terms, const float* limits, size_t si
       const size_t atom = first + (v * kStep);
       hn::Store(sums[v], floats, correlations + atom);
       const auto excess = hn::Sub(absolute ? hn::Abs(sums[v]) : sums[v], hn::Load(floats, limits + atom));
-      float* best = &leaders.excesses[atom % kClasses];
-      int32_t* best_atoms = &leaders.atoms[atom % kClasses];
+      float* best = &leaders.excesses[atom % kBuckets];
+      int32_t* best_atoms = &leaders.atoms[atom % kBuckets];
       const auto better = hn::RebindMask(ints, hn::Gt(excess, hn::LoadU(floats, best)));
       const auto atoms = hn::Add(hn::Iota(ints, 0), hn::Set(ints, static_cast<int32_t>(atom)));
       hn::StoreU(hn::IfThenElse(better, atoms, hn::LoadU(ints, best_atoms)), ints, best_atoms);

@@ -7,18 +7,18 @@
 
 namespace nomp::detail {
 
-/// Atom a belongs to class a mod kClasses. Rows are aligned, and padded to a multiple of this.
-inline constexpr size_t kClasses = 64;
+/// Atom a belongs to bucket a mod kBuckets. Rows are aligned, and padded to a multiple of this.
+inline constexpr size_t kBuckets = 64;
 
 struct ScaledRow {
   const float* row;
   float weight;
 };
 
-/// The atom of each class whose correlation is furthest above its limit, and by how much. The first wins a tie.
+/// The atom of each bucket whose correlation is furthest above its limit, and by how much. The first wins a tie.
 struct Leaders {
-  std::array<float, kClasses> excesses;
-  std::array<int32_t, kClasses> atoms;
+  std::array<float, kBuckets> excesses;
+  std::array<int32_t, kBuckets> atoms;
 };
 
 /// correlations = Σ weight × row. With `absolute`, a negative correlation counts as much as a positive one.

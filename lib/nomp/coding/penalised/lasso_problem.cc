@@ -12,7 +12,7 @@ LassoProblem::LassoProblem(const Dictionary& dictionary, const LassoOptions& giv
     : options(given),
       atoms(&dictionary.atoms()),
       inverse_lengths(inverse_lengths_of(*atoms)),
-      padded_size(round_up(atoms->rows(), kClasses)) {
+      padded_size(round_up(atoms->rows(), kBuckets)) {
   std::vector<double> factors = inverse_lengths;
   factors.resize(padded_size);
   unit = std::make_unique<Dictionary>(rescaled(*atoms, factors));
@@ -36,7 +36,7 @@ size_t LassoProblem::products(std::span<const uint32_t> rows, std::span<const fl
   if (!signal.empty()) std::ranges::copy(signal, left.row(rows.size()).begin());
   Matrix found;
   Dictionary(selected(unit->atoms(), columns)).correlate(left, found);
-  const size_t stride = round_up(columns.size(), kClasses);
+  const size_t stride = round_up(columns.size(), kBuckets);
   out.make_room(left.rows() * stride);
   for (size_t i = 0; i < left.rows(); ++i) std::ranges::copy(found.row(i), &out[i * stride]);
   return stride;

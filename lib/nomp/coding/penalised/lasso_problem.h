@@ -10,16 +10,16 @@ namespace nomp::detail {
 struct LassoProblem {
   LassoProblem(const Dictionary& dictionary, const LassoOptions& given);
 
-  /// A row of `padded_size` values for each unit atom.
+  /// Returns the Gram matrix of the unit atoms, with rows of `padded_size` values.
   Buffer<float> gram() const;
-  /// Part of that: a row for each of `rows`, and then one for `signal` unless it is empty, with a column for each of
-  /// `columns`. They have the bits of the whole product. Returns the padded length of a row.
+  /// Computes part of the Gram matrix, with the same bits: the given `rows` and `columns`, and a last row for `signal`
+  /// unless that is empty. Returns the padded length of a row.
   size_t products(std::span<const uint32_t> rows, std::span<const float> signal, std::span<const uint32_t> columns,
                   Buffer<float>& out) const;
 
   LassoOptions options;
   const Vectors* atoms;
-  /// Zero for an atom that is zero.
+  /// An atom that is zero has an inverse length of zero.
   std::vector<double> inverse_lengths;
   double longest = 0;
   size_t padded_size;

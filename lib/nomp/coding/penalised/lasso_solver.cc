@@ -146,9 +146,9 @@ double LassoSolver::scan() {
   scan_atoms(terms_, limits_.data(), problem_->padded_size, !problem_->options.nonnegative, correlations_.data(),
              leaders_);
   for (SignedAtom& member : members) member.excess = (member.sign * correlations_[member.atom]) - limit(member.atom);
-  candidates_.resize(kClasses);
+  candidates_.resize(kBuckets);
   size_t count = 0;
-  for (size_t c = 0; c < kClasses; ++c) {
+  for (size_t c = 0; c < kBuckets; ++c) {
     const auto atom = static_cast<uint32_t>(leaders_.atoms[c]);
     candidates_[count] = {atom, std::copysign(1.0F, correlations_[atom]), leaders_.excesses[c]};
     count += leaders_.excesses[c] > (kNearLimit - 1) * limits_[atom] ? 1 : 0;
@@ -158,8 +158,8 @@ double LassoSolver::scan() {
   return error;
 }
 
-// Dᵀr and the sum of rows are each within `error` of the truth. So Dᵀr does for all atoms but the members, and those
-// that may lead their class. They get the sum, and the first row is then the only term.
+// Dᵀr and the sum of Gram rows are each within `error` of the truth. So Dᵀr is good enough except for the members and
+// the atoms that may lead their class. Those get the sum, and the scan then has the first row as its only term.
 void LassoSolver::scan_near_leaders(double error) {
   const bool absolute = !problem_->options.nonnegative;
   scan_atoms(std::span(terms_).first(1), limits_.data(), problem_->padded_size, absolute, correlations_.data(),
@@ -167,7 +167,7 @@ void LassoSolver::scan_near_leaders(double error) {
   columns_ = closed_;
   for (uint32_t atom = 0; atom < problem_->atoms->rows(); ++atom) {
     const auto excess = static_cast<float>(size_of(first_row_[atom])) - limits_[atom];
-    if (excess >= leaders_.excesses[atom % kClasses] - (4 * error)) columns_.push_back(atom);
+    if (excess >= leaders_.excesses[atom % kBuckets] - (4 * error)) columns_.push_back(atom);
   }
   const size_t stride = problem_->products(closed_, now_->unit_signal, columns_, products_);
   terms_[0].row = &products_[closed_.size() * stride];
@@ -222,10 +222,10 @@ LassoSolver::Certificate LassoSolver::certify(double error) {
     earned += 2 * values[i] * correlation;
   }
   candidates_.clear();
-  for (size_t c = 0; c < kClasses; ++c) {
+  for (size_t c = 0; c < kBuckets; ++c) {
     if (leaders_.excesses[c] < -error) continue;
     SignedAtom leader{.excess = -HUGE_VAL};
-    for (auto atom = static_cast<uint32_t>(c); atom < problem_->atoms->rows(); atom += kClasses) {
+    for (auto atom = static_cast<uint32_t>(c); atom < problem_->atoms->rows(); atom += kBuckets) {
       if (size_of(correlations_[atom]) - limits_[atom] < -2 * error || std::ranges::count(closed_, atom) > 0) continue;
       const double correlation = exact_correlation(atom);
       note(atom, correlation);

@@ -16,7 +16,7 @@
 
 namespace nomp::detail {
 
-/// Each thread has one.
+/// A solver holds scratch memory, so each thread needs its own.
 class LassoSolver {
  public:
   /// `gram` may be null. Returns how many signals were left short of the tolerance.
@@ -30,7 +30,7 @@ class LassoSolver {
   /// kShort: out of rounds. kUnsettled: floats cannot settle the weights, so a solver in double takes over.
   enum class State : uint8_t { kGoing, kConverged, kShort, kUnsettled };
 
-  /// One signal on its way.
+  /// This is the state of one signal's solution.
   struct Solution {
     std::span<const float> signal;
     std::span<const float> unit_signal;

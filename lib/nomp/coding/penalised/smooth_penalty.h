@@ -16,7 +16,7 @@ enum class PenaltyShape : uint8_t {
 struct SmoothPenalty {
   PenaltyShape shape;
   double weight;
-  /// The log's is 1.
+  /// This is the ε of the penalty. For kLog it is always 1.
   double smoothing = 1;
 
   double operator()(std::span<const float> code) const;

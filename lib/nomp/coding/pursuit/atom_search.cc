@@ -72,7 +72,7 @@ std::span<const float> AtomSearch::true_scores(std::span<const uint32_t> atoms) 
   return true_scores_;
 }
 
-// Both atoms have the errors of both their scores. Where nothing is found, those within the noise of zero matter too.
+// Each of the two atoms has an error in both of its scores. If nothing is found, scores near zero matter too.
 double AtomSearch::lowest_rival(double best) const {
   return std::max(best, 0.0) - (2 * (noise_ + (((noise_ / kNoise) + residual_length_) * atoms_->product_error())));
 }
@@ -141,7 +141,7 @@ std::optional<AtomSearch::Found> AtomSearch::take_best(const Candidates& candida
 
 std::span<const float> AtomSearch::correlate_with_taken(uint32_t atom) {
   if (gram_ != nullptr) {
-    // Those of dense atoms are symmetric to the bit, and one row is nearer than many.
+    // The Gram matrix of dense atoms is exactly symmetric, and reading one row is faster than reading a column.
     const size_t across = atoms_->is_sparse() ? 1 : atoms_->size();
     const size_t along = atoms_->is_sparse() ? atoms_->size() : 1;
     for (size_t j = 0; j < taken_.size(); ++j) products_[j] = gram_[(atom * across) + (taken_[j] * along)];

@@ -42,18 +42,18 @@ class AtomSearch {
   std::span<const uint32_t> taken() const { return taken_; }
   bool is_taken(uint32_t atom) const { return std::ranges::count(taken_, atom) > 0; }
 
-  /// Returns ‖r‖. What follows needs it to have been called in this round.
+  /// Forms the residual r, and returns ‖r‖. The next six functions need it to have been called in this round.
   double form_residual(std::span<const double> coefficients);
-  /// r at unit length.
+  /// Returns r scaled to unit length.
   std::span<const float> direction() const { return {direction_.data(), residual_.size()}; }
   double residual_length() const { return residual_length_; }
-  /// Whether it is too short for any correlation to stand out from the rounding error.
+  /// Returns whether r is too short for any correlation to stand out from the rounding error.
   bool is_explained() const { return residual_length_ < noise_ / 2; }
-  /// Scores from r itself, valid until the next call.
+  /// Returns the atoms' true scores, which are taken from r itself. They are valid until the next call.
   std::span<const float> true_scores(std::span<const uint32_t> atoms);
-  /// No atom whose true score is below this can matter, if another's is `best`.
+  /// Returns the lowest true score with which an atom could still win, given that another scores `best`.
   double lowest_rival(double best) const;
-  /// Drops the atoms that are below that.
+  /// Drops the atoms that could not win against the best of them.
   void keep_rivals(std::vector<uint32_t>& atoms);
 
   void correlate_with_signal(Candidates& candidates);
@@ -61,7 +61,7 @@ class AtomSearch {
   /// Takes the best candidate, or nothing if no correlation stands out from the rounding error. Ties go to the lowest
   /// index.
   std::optional<Found> take_best(const Candidates& candidates, std::span<const double> coefficients);
-  /// After it found nothing: whether some correlation was too near zero for its sign to be known.
+  /// After take_best found nothing, this says whether some correlation was too near zero for its sign to be known.
   bool ended_in_noise() const { return !in_noise_.empty() || (!residual_.empty() && is_explained()); }
   /// The atoms that have such a correlation. Some may be missing if the residual `is_explained`.
   std::span<const uint32_t> in_noise() const { return in_noise_; }

@@ -15,7 +15,7 @@ namespace nomp::detail {
 /// fits in 16 bits, so it is summed in those, which takes half the multiplications of a sum in 32.
 class BytePanels {
  public:
-  /// What a product of 1 comes out as.
+  /// An inner product of 1 comes out as this number.
   static constexpr double kOne = 89 * 89;
 
   BytePanels() = default;

@@ -7,7 +7,7 @@
 
 namespace nomp::detail {
 
-/// Row i times factors[i]. Factors beyond the last row add rows of zeros.
+/// Multiplies row i by factors[i]. Factors beyond the last row add rows of zeros.
 Vectors rescaled(const Vectors& rows, std::span<const double> factors);
 
 Vectors selected(const Vectors& rows, std::span<const uint32_t> indices);

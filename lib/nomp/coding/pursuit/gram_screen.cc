@@ -47,7 +47,7 @@ const Candidates& GramScreen::screen(AtomSearch& search, std::span<const double>
     search.keep_rivals(atoms);
     search.correlate_with_signal(candidates_);
   }
-  // One of them is all but sure to be taken, and its row is far away.
+  // One of these atoms is almost sure to be taken, and its row is not in the cache.
   for (size_t i = 0; !is_last_round && i < std::min<size_t>(atoms.size(), 2); ++i)
     start_loading(tables_->row(atoms[i]), atoms_->padded_size());
   return candidates_;

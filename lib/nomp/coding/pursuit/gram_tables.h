@@ -9,11 +9,11 @@ namespace nomp::detail {
 /// The unit atoms' inner products in 16 bits, with signals and with each other.
 class GramTables {
  public:
-  /// What a product of 1 is stored as. Short of 2¹⁵, to leave room for rounding errors.
+  /// An inner product of 1 is stored as this number. It is short of 2¹⁵, to leave room for rounding errors.
   static constexpr float kOne = 32000;
 
-  /// The error of a 16-bit product grows with the dimension, and each round pays for it. Otherwise the product is taken
-  /// in float, then rounded.
+  /// Returns whether signals are multiplied in 16 bits, and not in float and then rounded. The error of a 16-bit
+  /// product grows with the dimension, and slows every round.
   static bool has_fixed_point(double dimension, double rounds) { return dimension <= (rounds < 16 ? 512 : 256); }
   /// Whether the Gram matrix is kept in float too, since the atoms' products are dearer to compute than to fetch.
   static bool has_exact(double atoms, double dimension, bool are_sparse) {
@@ -26,17 +26,17 @@ class GramTables {
   /// A pursuit of one round needs no rows of the Gram matrix.
   GramTables(const UnitAtoms& atoms, size_t rounds);
 
-  /// A row of correlations for each signal of the batch, scaled to unit length by `inverse_norms`.
+  /// Writes a row of correlations for each signal of the batch, scaled to unit length by `inverse_norms`.
   void correlate(Batch& batch, std::span<const double> inverse_norms, int16_t* rows) const;
   /// A bound on the error of a signal's row, in the row's own units.
   float error(std::span<const float> signal) const;
   /// A bound, in the same units, on the difference between two float sums of one inner product.
   float float_error() const { return float_error_; }
 
-  /// A bound on the error of one of its entries.
+  /// Returns a bound on the error of one entry of the Gram matrix.
   float row_error() const { return row_error_; }
   const int16_t* row(size_t atom) const { return gram_.data() + (atom * atoms_->padded_size()); }
-  /// The matrix in float, or null.
+  /// Returns the Gram matrix in float, or null if that is not kept.
   const float* exact() const { return exact_.empty() ? nullptr : exact_.data(); }
 
  private:

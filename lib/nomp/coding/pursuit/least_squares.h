@@ -21,9 +21,9 @@ class LeastSquares {
   /// Nearer than this, an atom's weight is left with few right digits.
   static constexpr double kIllConditioned = 1e-3;
 
-  /// False, with nothing changed, if the atom's squared distance from the span of those before it is below `least`.
+  /// Adds an atom. If its squared distance from the span of the others is below `least`, it returns false instead.
   bool add(std::span<const float> with_earlier, float with_signal, double least = kDependent);
-  /// That of an atom with these inner products from the span of the atoms so far.
+  /// Returns the squared distance from the span of the atoms so far, for an atom with these inner products.
   double squared_distance(std::span<const float> with_earlier) const;
 
   std::span<const double> solution() const { return {solution_.data(), size_}; }

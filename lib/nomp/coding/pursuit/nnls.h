@@ -5,7 +5,7 @@
 
 namespace nomp::detail {
 
-/// It is in the cache keys of all that may call this solver, apart from their own versions.
+/// Every method that may call this solver has this version in its cache keys, beside its own.
 inline const Algorithm kNnls("solver", "nnls", 1);
 
 /// min ‖x − Dz‖ subject to z ≥ 0, by Lawson and Hanson's method, on a `fit` that has just been started.

@@ -23,11 +23,11 @@ struct PursuitProblem {
 /// One signal's pursuit, a round at a time.
 class Pursuer {
  public:
-  /// The last three are AtomSearch's.
+  /// The last three arguments are passed on to AtomSearch::start.
   void start(const PursuitProblem& problem, const float* gram, Batch& batch, size_t row, double inverse_norm);
   bool goes_on() const { return state_ == State::kGoing; }
   void advance(const Candidates& candidates);
-  /// In the scale of the caller's signal and atoms. Valid until the next call of this, or use of `double_fit`.
+  /// Returns the code in the scale of the caller's signal and atoms. It lasts until this or `double_fit` is used again.
   SparseRow finish(QrFit& double_fit);
 
   AtomSearch& search() { return search_; }
@@ -35,15 +35,15 @@ class Pursuer {
   double residual_bound() const { return residual_bound_; }
 
  private:
-  /// kUnsettled: floats cannot settle the next step, so a solver in double takes over. No screen, Gram matrix or batch
-  /// has a say in that.
+  /// kUnsettled means that floats cannot decide the next step, so a solver in double takes over. That never depends on
+  /// the screen, the Gram matrix or the batch.
   enum class State : uint8_t { kGoing, kDone, kUnsettled };
 
   State fit(const AtomSearch::Found& found);
   State check_limits();
   /// An atom whose squared distance from the span of those taken is below this needs double precision.
   double least_distance() const;
-  /// Once no atom's correlation stands out from the rounding error: whether one may still have something to add.
+  /// Returns whether an atom could still improve the fit, although no correlation stands out from the rounding error.
   bool may_have_missed_atom();
   void truncate();
 

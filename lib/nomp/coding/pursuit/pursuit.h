@@ -7,7 +7,7 @@
 
 namespace nomp::detail {
 
-/// How many signals pay for a pursuit's Gram matrix. Infinite if it is too large.
+/// Returns how many signals pay for a pursuit's Gram matrix, or infinity if the matrix would be too large.
 double pursuit_gram_signals(double atoms, double rounds, bool are_sparse);
 
 /// OMP and NOMP.
@@ -33,7 +33,7 @@ class PursuitMethod final : public EncoderMethod {
   bool exact_ = true;
 };
 
-/// For estimates: what it takes to find one signal's nearest atom.
+/// Estimates the seconds that it takes to find one signal's nearest atom.
 double nearest_atom_seconds(const CodingShape& shape);
 
 }  // namespace nomp::detail

@@ -28,7 +28,7 @@ class QrFit {
 
   /// The atoms in the fit, in the order that they joined. Weights have the same order.
   std::span<const uint32_t> members() const { return members_; }
-  /// False, with nothing changed, if the atom lies in the members' span.
+  /// Adds an atom to the fit. If it lies in the members' span, this changes nothing and returns false.
   bool join(uint32_t atom);
   void leave(size_t member);
   /// The members' weights z that minimise ‖x − Dz‖² + 2 slopesᵀz. Without `slopes` that is least squares.
@@ -36,16 +36,16 @@ class QrFit {
   /// The members' weights that come nearest to this atom.
   std::vector<double> combination_for(uint32_t atom) const;
 
-  /// Returns its length.
+  /// Forms the residual that these weights leave, and returns its length.
   double form_residual(std::span<const double> weights);
   double correlation(uint32_t atom) const;
-  /// The atom that correlates most with that residual, among those that `is_eligible`. Ties go to the lowest index.
-  /// With `absolute`, a negative correlation counts as much as a positive one. Each atom's correlation counts less
-  /// `level` times its inverse length, and only if something is left.
+  /// Returns the eligible atom that correlates most with the residual, the lowest index on a tie. With `absolute`, a
+  /// negative correlation counts as much as a positive one. `level` times the atom's inverse length is subtracted from
+  /// each correlation first, and only a positive remainder counts.
   std::optional<uint32_t> best_atom(const std::function<bool(uint32_t)>& is_eligible, bool absolute = false,
                                     double level = 0) const;
 
-  /// In the caller's scale, and valid until the next call.
+  /// Returns the weights as a code in the scale of the caller's signal and atoms. It is valid until the next call.
   SparseRow code(std::span<const double> weights);
 
  private:

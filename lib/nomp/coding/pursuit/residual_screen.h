@@ -8,9 +8,9 @@ namespace nomp::detail {
 /// Screens a round of many signals at once, by Dᵀr for their residuals: in 8 bits, or in float for sparse atoms.
 class ResidualScreen {
  public:
-  /// Each has formed its residual. `bytes` are the atoms, if they are dense.
+  /// Each of the searches must have formed its residual. `bytes` holds the atoms in 8 bits, if they are dense.
   void multiply(const UnitAtoms& atoms, const BytePanels& bytes, std::span<AtomSearch* const> searches);
-  /// For one of those.
+  /// Returns the candidates of the search that had this place in the last call of multiply().
   const Candidates& screen(size_t slot, AtomSearch& search);
 
  private:

@@ -8,8 +8,8 @@ namespace nomp::detail {
 /// A screen's 16-bit scores of all atoms for one signal.
 class Scores {
  public:
-  /// They are the sum of `terms`, to within `error`. Returns the highest, which is not a taken atom's unless it is
-  /// within that error of zero.
+  /// Sets the scores to the sum of `terms`, which is right to within `error`. Returns the highest score. That is not a
+  /// taken atom's, unless it is within the error of zero.
   double sum(const UnitAtoms& atoms, const AtomSearch& search, std::span<const WeightedRow> terms, double error);
   /// Lists the atoms not taken that score `level` or more, and perhaps some that score a little less.
   void list_from(double level, std::vector<uint32_t>& found) const;

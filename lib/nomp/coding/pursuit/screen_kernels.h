@@ -21,10 +21,10 @@ struct WeightedRow {
 /// absolute value. A tile's `peaks` are such that its own largest is among them.
 int16_t sum_rows(std::span<const WeightedRow> rows, size_t size, bool absolute, int16_t* scores, int16_t* peaks);
 
-/// Asks the memory for the start of a row that sum_rows is about to be given last. That asks for the rest itself.
+/// Prefetches the start of the row that sum_rows is about to get last. sum_rows prefetches the rest of it.
 void start_loading(const int16_t* row, size_t size);
 
-/// The indices of the scores, or absolute scores, above `level`, ascending.
+/// Sets `found` to the ascending indices of the scores, or absolute scores, that are above `level`.
 void find_above(const int16_t* scores, const int16_t* peaks, size_t size, bool absolute, int16_t level,
                 std::vector<uint32_t>& found);
 

@@ -21,7 +21,7 @@ class UnitAtoms {
   size_t padded_size() const { return padded_size_; }
   size_t padded_dimension() const { return padded_dimension_; }
 
-  /// Turns a coefficient of the unit atom into one of the dictionary's own. Zero for an atom that is zero.
+  /// This factor turns a coefficient of the unit atom into one of the dictionary's own. It is 0 for a zero atom.
   float inverse_length(size_t atom) const { return inverse_lengths_[atom]; }
   std::span<const double> double_inverse_lengths() const { return double_inverse_lengths_; }
   const float* dense_atom(size_t atom) const { return dense_.data() + (atom * padded_dimension_); }

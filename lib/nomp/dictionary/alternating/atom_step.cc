@@ -29,7 +29,7 @@ void project(std::span<T> atom, const AlternatingOptions& options) {
   for (T& value : atom) value = static_cast<T>(value * scale);
 }
 
-/// Writes the columns of some rows as rows, at a scale whose products float can hold. Returns what they lost by it.
+/// Transposes some rows, scaled to a total length of 1 so that their products fit float. Returns the length they had.
 double transpose_into(const Matrix& rows, size_t first, size_t count, float* out) {
   const double norm = length(rows.values().subspan(first * rows.cols(), count * rows.cols()));
   const double factor = norm > 0 ? 1 / norm : 0;

@@ -15,8 +15,8 @@ namespace nomp::detail {
 /// γ‖D‖²
 double ridge_term(const Matrix& atoms, const AlternatingOptions& options);
 
-/// The options, with `nonnegative` left on only if the atoms should be so too: when the signals are, or the options
-/// insist.
+/// Returns the options with `nonnegative` now saying whether the atoms must be nonnegative, like the codes. They must
+/// if the signals are, or if `insists_on_sign` is set.
 AlternatingOptions for_atoms_of(const SignalSource& signals, AlternatingOptions options);
 
 /// Moves an atom to the nearest one that the options allow.
@@ -31,7 +31,7 @@ class Moments {
   void add(const Matrix& signals, const Vectors& codes, double weight, double kept = 1);
   /// The sum of z² for each atom.
   std::vector<double> energies() const;
-  /// As if the signals had never had their parts along this atom, which is `old`.
+  /// Changes the sums as if no signal had ever had a part along this atom. `old` holds the atom's values.
   void forget(size_t atom, std::span<const float> old);
 
   /// Minimises over one atom after another, `sweeps` times. None of these steps raises the objective.

@@ -16,9 +16,9 @@ struct Coding {
   std::optional<DescentOptions> descent{};
   Chosen<EncoderMethod> encoder{};
 
-  /// d and −d are different atoms.
+  /// Returns whether the codes are nonnegative, so that d and −d are different atoms.
   bool nonnegative() const { return !descent && encoder->is_nonnegative(); }
-  /// An atom's place in the dictionary matters.
+  /// Returns whether an atom's place in the dictionary matters.
   bool ordered() const { return descent && descent->penalty.shape == PenaltyShape::kGrid; }
 };
 
@@ -36,9 +36,9 @@ class CodeStep {
  public:
   CodeStep(const Matrix& atoms, const Coding& coding);
 
-  /// Codes that are each no worse than the signal's row of `old`, if that is given.
+  /// Codes the signals. If `old` is given, no code is worse than the signal's row in that.
   Coded improve(const Matrix& signals, const Vectors* old) const;
-  /// For how many signals so far a solver stopped short of its tolerance.
+  /// Returns how many signals so far a solver left short of its tolerance.
   size_t unconverged() const { return encoder_ ? encoder_->unconverged() : unconverged_.load(); }
 
  private:

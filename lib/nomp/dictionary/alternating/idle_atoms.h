@@ -14,15 +14,15 @@ struct IdleAtom {
   double worth;
 };
 
-/// The atoms that would be missed least, if that is far less than a typical one: at most a tenth, the idlest first.
-/// `energies` are their sums of z².
+/// Returns the atoms that are worth far less than a typical one, the idlest first, and at most a tenth of all.
+/// `energies` has each atom's sum of z².
 std::vector<IdleAtom> idle_atoms(const Matrix& atoms, std::span<const double> energies, const Coding& coding);
 
-/// The places of the `count` largest errors, largest first.
+/// Returns the indices of the `count` largest errors, largest first.
 std::vector<size_t> worst_fitted(std::span<const double> errors, size_t count);
 
-/// An atom along what row `row` of `codes` leaves of `signal`, as long as is usual for the dictionary. Empty if the
-/// options allow no atom there.
+/// Returns a new atom along the residual that row `row` of `codes` leaves of `signal`, at the dictionary's usual
+/// length. It is empty if the options allow no atom in that direction.
 std::vector<float> atom_from_residual(const Matrix& atoms, std::span<const float> signal, const Vectors& codes,
                                       size_t row, const AlternatingOptions& options);
 

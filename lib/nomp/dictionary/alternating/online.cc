@@ -17,8 +17,8 @@ namespace {
 constexpr uint32_t kResumeStateFormat = 1;
 /// Old codes come from worse atoms. So the means reach back over about one in so many of the signals seen.
 constexpr uint64_t kForgetting = 8;
-/// Signals for each atom: that the means reach back over at least, or the atoms would overfit them; and that pass
-/// at least before idle atoms are replaced again.
+/// These count signals for each atom. The means reach back over at least kLeastMemory, or the atoms would overfit, and
+/// at least kLeastTrial pass before idle atoms are replaced again.
 constexpr uint64_t kLeastMemory = 2;
 constexpr uint64_t kLeastTrial = 50;
 
@@ -108,7 +108,7 @@ class Stream {
   }
 
   /// Among few or coherent atoms, even the idlest may be needed. So they are replaced only if that lowers the batch's
-  /// objective, and by more than the worth that it hides by having fewer of their signals than earlier batches.
+  /// objective by more than they were worth to earlier batches, which this batch may not show.
   void renew(const Matrix& batch, const Coded& coded) {
     const std::vector<double> energies = moments_.energies();
     const std::vector<IdleAtom> idle = idle_atoms(atoms_, energies, *coding_);

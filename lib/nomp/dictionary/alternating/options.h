@@ -13,7 +13,7 @@ struct AlternatingOptions : DictionaryOptions {
   size_t batch = 0;
 };
 
-/// The encoders whose objective they can minimise.
+/// These learners can minimise the objective of any of these encoders.
 inline const std::vector<std::string> kSparseCodingEncoders{"lasso", "nonnegative-lasso", "smooth-l1", "log", "omp",
                                                             "nomp"};
 
@@ -26,7 +26,7 @@ inline void require_penalty_for_ridge(double ridge, std::optional<double> penalt
           "without a penalty on the codes it would only shrink the atoms to nothing");
 }
 
-/// Gram matrices, and dense codes of so many signals.
+/// Estimates the bytes of the Gram matrices, and of dense codes for this many signals.
 inline double alternating_bytes(size_t atoms, double signals) {
   return static_cast<double>(atoms) * ((24 * static_cast<double>(atoms)) + (8 * signals));
 }

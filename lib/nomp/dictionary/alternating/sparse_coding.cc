@@ -25,7 +25,7 @@ constexpr size_t kSweeps = 5;
 /// A new atom has this many rounds to find its signals.
 constexpr size_t kRoundsPerRenewal = 4;
 constexpr double kMostMomentum = 0.9;
-/// An atom that moved by more than this share of its length has jumped, and has no course to keep.
+/// An atom that moved by more than this share of its length has jumped, and gets no momentum.
 constexpr double kJump = 0.5;
 
 struct LastRound {
@@ -166,7 +166,8 @@ Matrix first_atoms(const Vectors& signals, const AlternatingOptions& options) {
 
 Learned alternate(const Vectors& signals, const AlternatingOptions& options, const Coding& coding, Learned state,
                   const LearnerHooks& hooks) {
-  Alternation alternation(signals, options, coding, to_last_round(std::exchange(state.resume_state, {}), signals.rows()));
+  Alternation alternation(signals, options, coding,
+                          to_last_round(std::exchange(state.resume_state, {}), signals.rows()));
   while (state.objective.size() < options.rounds) {
     alternation.run_round(state);
     state.resume_state = to_bytes(alternation.last_round());

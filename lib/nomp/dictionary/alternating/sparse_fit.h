@@ -24,11 +24,11 @@ class SparseFit {
   /// Each signal gets its code in `codes`, unless that in `rivals` leaves a smaller residual.
   void reset(Matrix atoms, const SparseMatrix& codes, const SparseMatrix* rivals = nullptr);
 
-  /// Replaces an atom and its coefficients by a better rank-one fit of what its users lack without it, which keeps
-  /// either of them nonnegative if asked.
+  /// Refits an atom and its coefficients as a rank-one fit of its users' residuals without it. The flags keep the
+  /// coefficients, or the atom, nonnegative.
   void refit(size_t atom, bool nonnegative_codes, bool nonnegative_atom);
 
-  /// The unit vector along which the residuals of an atom's users are largest, roughly, and each one's part along it.
+  /// This is roughly the principal axis of the residuals of an atom's users, with each residual's part along it.
   struct ResidualAxis {
     std::vector<float> direction;
     std::vector<float> parts;

@@ -36,21 +36,21 @@ class ConnectionGraph {
   size_t size() const { return signals_.rows(); }
   const SignalSet& neighbours(size_t signal) const { return neighbours_[signal]; }
   SignalSet common_neighbours(Edge edge) const { return neighbours_[edge.first].shared_with(neighbours_[edge.second]); }
-  /// Random edges, enough to meet every atom. None if the graph has none.
+  /// Draws enough random edges to meet every atom, or none if the graph has none.
   std::vector<Edge> draw_edges() const;
 
-  /// The share of the set's pairs that are joined, counted down for a small set, which is easily joined by chance.
+  /// Returns the share of the set's pairs that are joined, lowered for a small set, which chance easily joins.
   double tightness(const SignalSet& set) const;
 
-  /// The first singular vector of each cluster in turn, unless it is near an earlier one, until there are enough
-  /// atoms. Random atoms make up for a shortfall.
+  /// Takes the first singular vector of each cluster in turn as an atom, unless it is near an earlier one, until there
+  /// are enough. Random atoms make up for a shortfall.
   Vectors atoms_of(const std::vector<SignalSet>& clusters) const;
 
  private:
   std::vector<float> first_singular_vector(const std::vector<size_t>& members) const;
 
   DictionaryOptions options_;
-  /// Of unit length.
+  /// These signals are scaled to unit length.
   Matrix signals_;
   std::vector<SignalSet> neighbours_;
 };

@@ -10,7 +10,7 @@
 
 namespace nomp::detail {
 
-/// From a unit signal's correlations with the unit atoms, and the atoms' with each other, to the atoms that code it.
+/// A rule picks the atoms that code a unit signal, from its correlations with the unit atoms and their Gram matrix.
 using SupportRule = std::function<std::vector<uint32_t>(std::span<const float> correlations, const Matrix& gram)>;
 
 struct SupportFit {
@@ -19,10 +19,10 @@ struct SupportFit {
   double residual;
 };
 
-/// min ‖x − Dz‖ for each signal, over the atoms that `rule` picks, but for any that depend on the others.
+/// Solves min ‖x − Dz‖ for each signal over the atoms that `rule` picks. Atoms that depend on the others are left out.
 SupportFit fit_supports(const Vectors& signals, const Vectors& atoms, const SupportRule& rule);
 
-/// The places of the `count` values that are largest in size, the largest first. Zeros are left out.
+/// Returns the indices of the `count` largest absolute values, the largest first. Zeros are left out.
 std::vector<uint32_t> largest_entries(std::span<const float> values, size_t count);
 
 /// A learner that is told how many atoms each signal has. Its objective is the mean of ‖x − Dz‖² under the atoms that a

@@ -17,7 +17,7 @@ struct PictureFile {
   std::string name;
   std::string_view bytes;
   std::string_view format;
-  /// If not, only the header is read, and the picture comes without values.
+  /// If this is false, only the header is read, and the picture comes without values.
   bool wants_values;
 
   [[noreturn]] void refuse_as_broken(std::string_view detail = "") const;
@@ -45,7 +45,7 @@ FilePicture read_pnm(const PictureFile& file);
 /// `loader` names a libvips operation that loads from a buffer. Without a `page`, the file must have only one.
 FilePicture read_by_libvips(const PictureFile& file, const char* loader, std::optional<int> page = std::nullopt);
 
-/// Of the libraries, since their pixels may differ.
+/// These versions go into cache keys, since another version of a library may give other pixels.
 std::string libvips_version();
 std::string libtiff_version();
 
