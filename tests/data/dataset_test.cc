@@ -199,8 +199,9 @@ TEST_CASE_FIXTURE(DataFolder, "data: hashed images do not stay in memory") {
   [[maybe_unused]] const uint64_t before = resident_memory();
   const Dataset data = load({.name = "stl10"});
   CHECK(data.unlabeled.size() == 3000);
-  // AddressSanitizer holds on to freed memory, to catch its later use.
-#ifndef NOMP_SANITIZE
+#ifdef NOMP_SANITIZE
+  MESSAGE("skipped: the limit on memory, since AddressSanitizer holds on to what is freed");
+#else
   CHECK(resident_memory() < before + (40 << 20));
 #endif
 }
@@ -225,7 +226,10 @@ TEST_CASE_FIXTURE(DataFolder, "data: IDX is read plain, and refused when cut or 
   CHECK_MENTIONS(with_images(images.substr(0, 790)), "cut off");
   CHECK_MENTIONS(with_images(images + "x"), "more than its header says");
   CHECK_MENTIONS(with_images(std::string(images).replace(4, 1, "\xFF")), "header claims");
-  if (!fs::exists(kDebians)) return;
+  if (!fs::exists(kDebians)) {
+    MESSAGE("skipped: the gzipped files, which come from the package dataset-fashion-mnist");
+    return;
+  }
   const fs::path debian = kDebians;
   const std::string gzipped = read_file(debian / "t10k-images-idx3-ubyte.gz");
   CHECK_MENTIONS(with_images(gzipped), "has 10000 images");

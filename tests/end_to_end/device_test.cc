@@ -64,7 +64,7 @@ layer.1.encoder = "lasso"
     if (line.starts_with("  whitening")) CHECK(line.ends_with("  cpu"));
     if (line.starts_with("  layer 1 features")) CHECK(line.ends_with("  opencl:0"));
   }
-  CHECK_MENTIONS(plan, "  opencl:0 and cpu\n");
+  for (const char* text : {"\n  whitening", "\n  layer 1 features", "  opencl:0 and cpu\n"}) CHECK_MENTIONS(plan, text);
   CHECK(run(on_device({"--dry-run", "--row", "Lasso"})).out.find("  opencl:0\n") == std::string::npos);
   run({"--cache", "of-cpu"});
   run(on_device());
@@ -102,11 +102,18 @@ TEST_CASE_FIXTURE(DeviceLab, "device: one that is not there, or has other bits, 
   CHECK_MENTIONS(run({"--device", "opencl:99"}, 2).err, "there is no device opencl:99");
   CHECK_MENTIONS(with("NOMP_DEVICE=opencl:99", run_command()).err, "there is no device opencl:99");
   // Without fused multiply-adds, the CPU's own bits are others.
-  if (std::ranges::count(instruction_sets(), "SSE4") > 0)
+  if (std::ranges::count(instruction_sets(), "SSE4") > 0) {
     CHECK_MENTIONS(with("NOMP_INSTRUCTION_SET=SSE4", run_command(on_device())).err,
                    "does not give this processor's bits");
+  } else {
+    MESSAGE("skipped: the refusal of other bits, since this processor has no SSE4");
+  }
   const std::vector<DeviceStatus> devices = list_devices();
-  if (std::ranges::none_of(devices, &DeviceStatus::is_gpu)) CHECK_MENTIONS(run({"--device", "gpu"}, 2).err, "no GPU");
+  if (std::ranges::none_of(devices, &DeviceStatus::is_gpu)) {
+    CHECK_MENTIONS(run({"--device", "gpu"}, 2).err, "no GPU");
+  } else {
+    MESSAGE("skipped: the refusal of --device gpu, since this machine has one");
+  }
   CHECK(entries().empty());
 
   CHECK_MENTIONS(nomp({"devices"}).out, devices.at(1).description);

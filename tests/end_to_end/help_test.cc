@@ -79,8 +79,9 @@ TEST_CASE("help: the program and the library start without OpenBLAS, and so in 3
     CHECK_MENTIONS(loaded, "libtbb");
     CHECK(loaded.find("blas") == std::string::npos);
   }
-  // AddressSanitizer reserves terabytes.
-#ifndef NOMP_SANITIZE
+#ifdef NOMP_SANITIZE
+  MESSAGE("skipped: the limit on address space, since AddressSanitizer reserves terabytes");
+#else
   CHECK(run_program({"sh", "-c", "ulimit -v 300000 && exec timeout 60 \"$0\" --version", NOMP_PROGRAM}).status == 0);
 #endif
 }

@@ -37,7 +37,7 @@ def test_learner_follows_scikit_learn(estimator, check):
     check(estimator)
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+@pytest.mark.filterwarnings("default::sklearn.exceptions.SkipTestWarning")
 def test_a_learner_with_no_arguments_follows_scikit_learn():
     check_estimator(nomp.DictionaryLearner())
 

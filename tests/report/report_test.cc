@@ -128,7 +128,8 @@ TEST_CASE("report: gnuplot takes labels as text" * doctest::skip(kLacksGnuplot))
     CHECK_MENTIONS(svg, ">`echo no`<");
     CHECK_MENTIONS(svg, ">&lt;a&amp;b> &amp;\u2060#x ]\u2060]><");
     CHECK(!fs::exists(folder / "ran"));
-    if (is_on_path("xmllint")) CHECK(run_program({"xmllint", "--nonet", "--noout", folder / "plot.svg"}).status == 0);
+    const char* parse = "import sys, xml.dom.minidom; xml.dom.minidom.parse(sys.argv[1])";
+    CHECK(run_program({"python3", "-c", parse, folder / "plot.svg"}).status == 0);
   }
 }
 

@@ -4,7 +4,7 @@
 
 namespace {
 
-/// Ends the output with one plain line that CI systems can count.
+/// Names the tests that cannot run here, and ends the output with one plain line that CI systems can count.
 class Totals final : public doctest::IReporter {
  public:
   explicit Totals(const doctest::ContextOptions& /*options*/) {}
@@ -23,7 +23,10 @@ class Totals final : public doctest::IReporter {
   void subcase_end() override {}
   void log_assert(const doctest::AssertData& /*assertion*/) override {}
   void log_message(const doctest::MessageData& /*message*/) override {}
-  void test_case_skipped(const doctest::TestCaseData& /*test*/) override {}
+  void test_case_skipped(const doctest::TestCaseData& test) override {
+    // doctest also calls this for the tests that a filter leaves out.
+    if (test.m_skip) fmt::print("skipped on this machine or build: {}\n", test.m_name);
+  }
 
   static inline std::string line;
 };
