@@ -5,6 +5,7 @@
 #include "harness/io/readable_name.h"
 #include "harness/pipeline/protocol.h"
 #include "nomp/base/check.h"
+#include "nomp/model/feature_rows.h"
 
 namespace nomp::commands {
 

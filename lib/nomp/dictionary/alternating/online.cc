@@ -107,8 +107,8 @@ class Stream {
            ridge_term(atoms, *options_);
   }
 
-  /// Among few or coherent atoms, even the idlest may be needed. So they are replaced only if that lowers the batch's
-  /// objective by more than they were worth to earlier batches, which this batch may not show.
+  /// Among few or coherent atoms, even the idlest may be needed, and this batch may use them less than earlier ones. So
+  /// they are replaced only if the batch's objective falls by more than the worth that it fails to show.
   void renew(const Matrix& batch, const Coded& coded) {
     const std::vector<double> energies = moments_.energies();
     const std::vector<IdleAtom> idle = idle_atoms(atoms_, energies, *coding_);
