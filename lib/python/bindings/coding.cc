@@ -107,7 +107,7 @@ Texts coding_of(const Learner& learner) {
   return texts;
 }
 
-/// What is `given`, over how the atoms are to be used by default unless it names another encoder.
+/// Adds the atoms' default coding options to those that are `given`, unless those name another encoder.
 Texts merge_coding(Texts given, const Texts& defaults) {
   const auto named = [](const Texts& options) {
     return choose_encoder(parse_options({*options.find("encoder")}))->name();
