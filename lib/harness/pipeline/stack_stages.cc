@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "harness/io/npy.h"
 #include "nomp/base/machine.h"
+#include "nomp/linalg/rows_in_blocks.h"
 
 namespace nomp::detail {
 namespace {
@@ -90,18 +92,26 @@ Vectors SamplingTask::draw(Work& work) const {
   if (stack.layers().size() == 1) return draw_samples(stack, images, seed, 0, samples);
 
   // Above the first layer, drawing the samples can take longer than learning from them.
-  std::vector<SparseMatrix> parts;
-  for (size_t first = 0; first < samples; first += kSamplesPerCheckpoint) {
-    const std::string bytes = work.checkpointed(fmt::format("samples-{}", first), [&] {
-      const size_t size = std::min(kSamplesPerCheckpoint, samples - first);
-      return ByteWriter().put(draw_samples(stack, images, seed, first, size).sparse()).take();
-    });
-    parts.push_back(ByteReader(bytes).get_sparse_matrix());
-    const size_t drawn = first + parts.back().rows();
-    work.report(work.stage().drawing_share * static_cast<double>(drawn) / static_cast<double>(samples));
-  }
-  const size_t dimension = parts.front().cols;
-  return Vectors(concatenate(std::move(parts), dimension));
+  std::atomic<size_t> drawn = 0;
+  const auto recall_or_draw = [&](size_t first, size_t size) {
+    const std::string name = fmt::format("samples-{}", first);
+    if (const auto saved = work.open_checkpoint(name)) return ByteReader(saved->body).get_sparse_matrix();
+    const double start = now();
+    SparseMatrix part = draw_samples(stack, images, seed, first, size).sparse();
+    if (Work::is_worth_saving(now() - start, part.values.size() * 8))
+      work.store_checkpoint(name, ByteWriter().put(part).take());
+    return part;
+  };
+  const auto draw_part = [&](size_t first, size_t size) {
+    SparseMatrix part = recall_or_draw(first, size);
+    work.report(work.stage().drawing_share * static_cast<double>(drawn += size) / static_cast<double>(samples));
+    return part;
+  };
+  const size_t dimension =
+      lay_out(images.shape(), stack.layers()).back().dimension * (stack.layers().back().split_input ? 2 : 1);
+  // A device goes on with one part while threads put the earlier ones in their place.
+  const size_t at_once = current_device() != nullptr ? 3 : 1;
+  return Vectors(make_in_blocks(samples, dimension, kSamplesPerCheckpoint, at_once, draw_part));
 }
 
 void WhiteningTask::fields(Fields& visit) {
