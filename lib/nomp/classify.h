@@ -13,14 +13,14 @@
 
 namespace nomp {
 
-/// A spec's [classifier]. What is unset or empty takes the same default.
+/// The options of a spec's [classifier]. What is unset or empty takes the same default as there.
 struct ClassifierOptions {
-  /// "svm", "liblinear-svm", "logistic" or "kernel-ridge".
+  /// "svm", "liblinear-svm", "logistic", "kernel-ridge" or "knn".
   std::string method{};
-  /// To choose from on held-out training rows.
+  /// The values of C to choose from on held-out training rows.
   std::vector<double> c{};
   std::optional<double> power{};
-  /// Any other of its keys.
+  /// Any other keys of [classifier].
   Options more{};
 };
 

@@ -55,14 +55,18 @@ double accuracy(const TrainedClassifier& classifier, const Matrix& rows) {
   return percent_right(vote({&scores, 1}), cycling_labels(rows.rows())) / 100;
 }
 
+Matrix weights_of(const TrainedClassifier& classifier) {
+  return dynamic_cast<const LinearScorer&>(*classifier.scorer).weights;
+}
+
 }  // namespace
 
 TEST_CASE("classifier: picks the variant with the signal and learns it, from sparse or dense rows") {
   for (const double density : {0.3, 1.0}) {
     const TrainedClassifier classifier = train_classifier(
         training_of({planted_rows(150, 1, 0, density), planted_rows(150, 2, 3, density)}), recipe_of());
-    CHECK(classifier.variant == 1);
-    CHECK(classifier.c == std::ranges::max(classifier.trials, {}, &Trial::accuracy).c);
+    CHECK(classifier.chosen.variant == 1);
+    CHECK(classifier.chosen.c == std::ranges::max(classifier.trials, {}, &Trial::accuracy).c);
     CHECK(accuracy(classifier, planted_rows(300, 3, 3, density)) > 0.97);
   }
 }
@@ -73,13 +77,13 @@ TEST_CASE("classifier: all solvers find the same weights, from a soft margin to 
   for (size_t i = 0; i < rows.values().size(); ++i) rows.values()[i] += 4 * rows.values()[i % (6 * rows.cols())];
   for (const double c : {0.01, 1.0, 100.0}) {
     CAPTURE(c);
-    const Matrix theirs = train_classifier(training_of({rows}), recipe_of({c})).weights;
+    const Matrix theirs = weights_of(train_classifier(training_of({rows}), recipe_of({c})));
     for (const TrainingShape shape : {kForGram, kForPrimal}) {
       CAPTURE(shape.has_dense_codes);
       const TrainedClassifier ours = train_classifier(training_of({rows}), recipe_of({c}, shape));
       CHECK(ours.unconverged == 0);
       std::vector<float> difference(theirs.values().size());
-      std::ranges::transform(ours.weights.values(), theirs.values(), difference.begin(), std::minus());
+      std::ranges::transform(weights_of(ours).values(), theirs.values(), difference.begin(), std::minus());
       CHECK(length(difference) < 0.08 * length(theirs.values()));
     }
   }
@@ -95,7 +99,7 @@ TEST_CASE("classifier: with dense codes, a variant that starts far behind still 
   const TrainedClassifier classifier =
       train_classifier(training_of({drowned(wide_rows(1, 2), 2), wide_rows(2, 1.4F)}), recipe_of({}, kForPrimal));
   REQUIRE(classifier.trials[0].accuracy < classifier.trials[1].accuracy - 0.05);
-  CHECK(classifier.variant == 0);
+  CHECK(classifier.chosen.variant == 0);
   CHECK(accuracy(classifier, drowned(wide_rows(3, 2), 2)) > 0.9);
 }
 
@@ -120,9 +124,9 @@ TEST_CASE("classifier: the same bits on any number of threads and from remembere
   TrainedClassifier alone;
   with_threads(1, [&] { alone = train_classifier(training, recipe_of(), keeping); });
   CHECK(kept.size() == alone.trials.size());
-  with_threads(8, [&] { CHECK(train_classifier(training, recipe_of()).weights == alone.weights); });
+  with_threads(8, [&] { CHECK(stored(train_classifier(training, recipe_of())) == stored(alone)); });
   const TrainingOptions recalling{.remember = [&](const std::string& name, const auto&) { return kept.at(name); }};
-  CHECK(train_classifier(training, recipe_of(), recalling).weights == alone.weights);
+  CHECK(stored(train_classifier(training, recipe_of(), recalling)) == stored(alone));
 }
 
 TEST_CASE("classifier: LIBLINEAR's two learn the planted classes, with the same bits on any number of threads" *
@@ -132,9 +136,9 @@ TEST_CASE("classifier: LIBLINEAR's two learn the planted classes, with the same 
     CAPTURE(method);
     TrainedClassifier alone;
     with_threads(1, [&] { alone = train_classifier(training, recipe_of({}, {}, method)); });
-    CHECK(alone.variant == 1);
+    CHECK(alone.chosen.variant == 1);
     CHECK(accuracy(alone, planted_rows(300, 3, 3, 0.3)) > 0.97);
-    with_threads(8, [&] { CHECK(train_classifier(training, recipe_of({}, {}, method)).weights == alone.weights); });
+    with_threads(8, [&] { CHECK(stored(train_classifier(training, recipe_of({}, {}, method))) == stored(alone)); });
   }
 }
 
@@ -208,7 +212,10 @@ TEST_CASE("classifier: class weights find a rare class, and every SVM solver agr
   };
   for (const char* method : {"svm", "logistic", "kernel-ridge"}) {
     CAPTURE(method);
-    if (!kHasLiblinear && method == std::string("logistic")) continue;
+    if (!kHasLiblinear && method == std::string("logistic")) {
+      MESSAGE("skipped: logistic regression and the comparison with LIBLINEAR, which this build lacks");
+      continue;
+    }
     CHECK(rare_found(scores_of(recipe_of({0.1}, kForGram, method), false)) < 10);
     CHECK(rare_found(scores_of(recipe_of({0.1}, kForGram, method), true)) > 20);
   }
@@ -222,19 +229,16 @@ TEST_CASE("classifier: a validation set makes the choice, and the fit is that of
   // The training rows prefer the first variant, in which the validation rows have no signal.
   const Matrix weaker = planted_rows(90, 2, 0.7, 1);
   const Matrix held = planted_rows(30, 3, 0.7, 1);
-  for (const char* method : {"svm", "kernel-ridge"}) {
+  for (const char* method : {"svm", "kernel-ridge", "knn"}) {
     TrainingSet training = training_of({planted_rows(90, 1, 3, 1), weaker});
-    CHECK(train_classifier(training, recipe_of({1}, kForGram, method)).variant == 0);
+    CHECK(train_classifier(training, recipe_of({1}, kForGram, method)).chosen.variant == 0);
     training.validation = {cycling_labels(30), {source_of(planted_rows(30, 4, 0, 1)), source_of(held)}};
-    const TrainedClassifier chosen = train_classifier(training, recipe_of({0.1, 1}, kForGram, method));
-    CHECK(chosen.variant == 1);
-    CHECK(std::ranges::max(chosen.trials, {}, &Trial::accuracy).accuracy == doctest::Approx(accuracy(chosen, held)));
+    const TrainedClassifier best = train_classifier(training, recipe_of({0.1, 1}, kForGram, method));
+    CHECK(best.chosen.variant == 1);
+    CHECK(std::ranges::max(best.trials, {}, &Trial::accuracy).accuracy == doctest::Approx(accuracy(best, held)));
 
-    Settings fixed = Settings().set("method", method).set("c", chosen.c);
-    if (chosen.kernel) fixed.set("gamma", chosen.kernel->gamma);
-    auto recipe = read_fields<ClassifierRecipe>(fixed);
-    recipe.method->shape = kForGram;
-    CHECK(chosen.weights == train_classifier(training_of({weaker}), recipe).weights);
+    const ClassifierRecipe fixed = recipe_of({}, kForGram, method).fixed_at(best.chosen.c, best.chosen.tuned);
+    CHECK(stored(best) == stored(train_classifier(training_of({weaker}), fixed)));
   }
 }
 

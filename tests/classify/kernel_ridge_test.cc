@@ -1,6 +1,6 @@
-// tests/end_to_end/kernel_ridge.py has the comparison with scikit-learn.
+// tests/end_to_end/classifiers.py has the comparison with scikit-learn.
 #include "classify/svm_problems.h"
-#include "nomp/classify/classifier.h"
+#include "nomp/classify/kernel/kernel.h"
 #include "nomp/classify/kernel/trapezoid.h"
 #include "nomp/classify/vote.h"
 
@@ -26,6 +26,10 @@ struct Crossed {
   TrainingSet training;
 };
 
+const KernelScorer& kernel_in(const TrainedClassifier& classifier) {
+  return dynamic_cast<const KernelScorer&>(*classifier.scorer);
+}
+
 Settings fixed(double gamma, double c) { return Settings().set("gamma", std::vector{gamma}).set("c", std::vector{c}); }
 
 TEST_CASE("kernel ridge: fixed at what a search chose, it gives the same weights in one fit") {
@@ -33,9 +37,10 @@ TEST_CASE("kernel ridge: fixed at what a search chose, it gives the same weights
   const auto recipe = read_fields<ClassifierRecipe>(Settings().set("method", "kernel-ridge").set("centres", 50));
   const TrainedClassifier searched = train_classifier(data.training, recipe);
   CHECK(searched.trials.size() == 9);
-  const TrainedClassifier again = train_classifier(data.training, recipe.fixed_at(searched.c, searched.kernel->gamma));
+  const TrainedClassifier again =
+      train_classifier(data.training, recipe.fixed_at(searched.chosen.c, searched.chosen.tuned));
   CHECK(again.trials.empty());
-  CHECK(again.weights == searched.weights);
+  CHECK(stored(again) == stored(searched));
 }
 
 TEST_CASE("kernel ridge: over several tiles, each residual is the ridge times its coefficient") {
@@ -45,7 +50,7 @@ TEST_CASE("kernel ridge: over several tiles, each residual is the ridge times it
   double worst = 0;
   for (size_t row = 0; row < scores.rows(); ++row) {
     const double target = data.training.labels[row] == 1 ? 1 : -1;
-    worst = std::max(worst, std::abs(target - scores(row, 1) - (0.1 * classifier.weights(row, 1))));
+    worst = std::max(worst, std::abs(target - scores(row, 1) - (0.1 * kernel_in(classifier).weights(row, 1))));
   }
   CHECK(worst < 1e-3);
 }
@@ -54,7 +59,7 @@ TEST_CASE("kernel ridge: Nyström's coefficients leave no gradient, over several
   constexpr size_t kCentres = kTile + 12;
   const Crossed data(kCentres + kTile + 9, 12, 1);
   const TrainedClassifier classifier = data.train(fixed(4, 0.5).set("centres", kCentres));
-  const Centres& centres = classifier.kernel->centres;
+  const Centres& centres = kernel_in(classifier).centres;
   REQUIRE(centres.size() == kCentres);
   Matrix rows = data.rows;
   for (size_t i = 0; i < rows.values().size(); ++i) rows.values()[i] *= classifier.scaling.inverse_maxima[i % 12];
@@ -71,7 +76,7 @@ TEST_CASE("kernel ridge: Nyström's coefficients leave no gradient, over several
     double gradient = 0;
     for (size_t i = 0; i < rows.rows(); ++i)
       gradient += kernel(rows.row(i)) * ((data.training.labels[i] == 1 ? 1.0 : -1.0) - scores(i, 1));
-    for (size_t i = 0; i < kCentres; ++i) gradient -= kernel(units.row(i)) * classifier.weights(i, 1);
+    for (size_t i = 0; i < kCentres; ++i) gradient -= kernel(units.row(i)) * kernel_in(classifier).weights(i, 1);
     CHECK(std::abs(gradient) < 0.01);
   }
 }
@@ -85,8 +90,8 @@ TEST_CASE("kernel ridge: chooses its width and its variant, with the same bits o
   SUBCASE("by Nyström's method") { settings.set("centres", 60); }
   TrainedClassifier alone;
   with_threads(1, [&] { alone = data.train(settings); });
-  CHECK(alone.variant == 0);
-  CHECK(alone.kernel->gamma == 4);
+  CHECK(alone.chosen.variant == 0);
+  CHECK(kernel_in(alone).gamma == 4);
   REQUIRE(alone.trials.size() == 12);
   // Its rows say nothing of the labels, so only a leak could score well.
   for (const Trial& trial : std::span(alone.trials).last(6)) CHECK(trial.accuracy < 0.6);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "nomp/base/parallel.h"
+#include "nomp/classify/classifier.h"
 #include "nomp/classify/liblinear.h"
 #include "nomp/classify/svm_rows.h"
 #include "nomp/linalg/vectors.h"
@@ -16,6 +17,12 @@ inline RowSource source_of(const Matrix& rows) {
   return [sparse = to_sparse(rows)](const RowVisitor& visit) {
     parallel_for(sparse.rows(), [&](size_t row) { visit(row, sparse.row(row)); });
   };
+}
+
+inline std::string stored(const TrainedClassifier& classifier) {
+  PartWriter out;
+  classifier.write(out);
+  return out.take();
 }
 
 inline SvmRows svm_rows_of(const Matrix& values) {

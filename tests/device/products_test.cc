@@ -65,17 +65,16 @@ TEST_CASE("device, large: the kernel matrix and its factor are the CPU's, whethe
 
 TEST_CASE("device, large: a kernel's scores are the CPU's") {
   constexpr size_t kFeatures = 459;
-  std::vector<int16_t> values;
-  for (const Matrix drawn = random_matrix(470, kFeatures, 1); const float value : drawn.values())
-    values.push_back(static_cast<int16_t>(1000 * value));
-  const Kernel kernel{2, Centres(kFeatures, values)};
-  const SparseMatrix rows = to_sparse(random_matrix(453, kFeatures, 2, false, 0.5));
-  const RowSource source = [&](const RowVisitor& visit) {
-    for (size_t i = 0; i < rows.rows(); ++i) visit(i, rows.row(i));
+  const auto source_of = [](const Matrix& dense) -> RowSource {
+    return [rows = to_sparse(dense)](const RowVisitor& visit) {
+      for (size_t i = 0; i < rows.rows(); ++i) visit(i, rows.row(i));
+    };
   };
-  check_same_bits([&] {
-    return kernel.score(rows.rows(), source, {std::vector<float>(kFeatures, 0.3F)}, random_matrix(470, 3, 3));
-  });
+  KernelScorer kernel;
+  kernel.gamma = 2;
+  kernel.centres = Centres::of(470, kFeatures, source_of(unit_rows(random_matrix(470, kFeatures, 1))));
+  kernel.weights = random_matrix(470, 3, 3);
+  check_same_bits([&] { return kernel.score(453, source_of(random_matrix(453, kFeatures, 2, false, 0.5))); });
 }
 
 }  // namespace

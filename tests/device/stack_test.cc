@@ -47,17 +47,19 @@ ImageSet random_images(size_t count, Shape shape) {
   return {planes, shape};
 }
 
+Regions blurred(double blur) { return read_fields<Regions>(Settings().set("blur", blur)); }
+
 std::vector<std::string> extract(const Stack& stack, const ImageSet& images, const EncodeOptions& more, size_t shift) {
   std::vector<Tap> taps;
   for (size_t layer = 0; layer < 3; ++layer) {
     const bool is_signed = stack.layers()[layer].split_code;
     const std::shared_ptr pursuit = make_encoder(stack.dictionary(layer), {is_signed ? "omp" : "nomp", 8});
     taps.push_back({layer, pursuit, {{1, 2}}});
-    taps.push_back({layer, pursuit, {{2}, 0.5}});
+    taps.push_back({layer, pursuit, blurred(0.5)});
     taps.push_back({layer,
                     make_encoder(stack.dictionary(layer),
                                  {.encoder = is_signed ? "threshold" : "relative-threshold", .penalty = 0.1}),
-                    {{2}, layer == 1 ? std::optional(0.3) : std::nullopt}});
+                    layer == 1 ? blurred(0.3) : Regions()});
   }
   if (!more.encoder.empty()) taps.insert(taps.begin() + 1, {1, make_encoder(stack.dictionary(1), more), {}});
   size_t done = 0;

@@ -1,4 +1,6 @@
 // The program that tests/CMakeLists.txt builds with the examples of docs/extending.md.
+#include <set>
+
 #include "end_to_end/lab.h"
 #include "harness/io/npy.h"
 #include "harness/results/result_files.h"
@@ -26,7 +28,7 @@ TEST_CASE_FIXTURE(Extended,
   extended({"run", "mine.toml"});
 
   const std::vector<fs::path> records = list_folder(path() / "out/mine/records");
-  CHECK(records.size() == 4);
+  CHECK(records.size() == 6);
   std::string settings;
   for (const fs::path& file : records) {
     const Record record = read_record(file);
@@ -35,8 +37,8 @@ TEST_CASE_FIXTURE(Extended,
     CHECK(record.value > 30);
     settings += record.settings.to_toml() + record.versions.to_toml();
   }
-  for (const char* line :
-       {"layer.1.keep = 5", "layer.1.others = 3", "encoder.top-k = 1", "classifier.nearest-mean = 1"})
+  for (const char* line : {"layer.1.keep = 5", "layer.1.others = 3", "encoder.top-k = 1", "classifier.nearest-mean = 1",
+                           "classifier.city-block = 1", "layer.1.centre_weight = 4.0", "pooling.centre-weight = 1"})
     CHECK_MENTIONS(settings, line);
 
   CHECK_MENTIONS(extended({"run", "mine.toml", "--dry-run"}).out, "Nothing is left");
@@ -48,6 +50,19 @@ TEST_CASE_FIXTURE(Extended,
   write("image.npy", to_npy(ByteArray{{1, 32, 32, 3}, std::vector<uint8_t>(3072, 200)}));
   CHECK_MENTIONS(extended({"predict", "m.model", "image.npy"}).out, "image.npy[0],");
   CHECK_MENTIONS(nomp({"predict", "m.model", "image.npy"}).err, "\"top-k\", which this nomp lacks");
+
+  std::set<std::string> predictions;
+  for (const std::string row : {"NOMP", "City block", "Centre"}) {
+    CAPTURE(row);
+    extended({"train", "mine.toml", "--row", row, "--out", "m.model"});
+    predictions.insert(extended({"predict", "m.model", "image.npy"}).out);
+    if (row != "NOMP") CHECK_MENTIONS(nomp({"predict", "m.model", "image.npy"}).err, "which this nomp lacks");
+  }
+  CHECK(predictions.size() == 3);
+  // An option that is not set is in no cache key, so the program without it finds the work done.
+  const size_t entries = payloads().size();
+  run();
+  CHECK(payloads().size() == entries);
 }
 
 TEST_CASE_FIXTURE(Extended, "extending: a new option is a flag") {

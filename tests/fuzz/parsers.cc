@@ -91,7 +91,7 @@ std::vector<std::string> pnm_examples() {
 /// The bytes are tried as a file, and as the contents under a right checksum.
 void parse_and_predict(std::string_view bytes) {
   const TrainedModel model = parse_model(bytes.starts_with(kModelMark) ? std::string(bytes) : seal_model(bytes));
-  const ImageSource ramp{1, model.intake.shape(), [](size_t, std::span<float> pixels) {
+  const ImageSource ramp{1, model.input_format.shape(), [](size_t, std::span<float> pixels) {
                            for (size_t i = 0; i < pixels.size(); ++i) pixels[i] = static_cast<float>(i * i % 256);
                          }};
   Progress silent;
@@ -100,14 +100,15 @@ void parse_and_predict(std::string_view bytes) {
 
 std::vector<std::string> model_examples() {
   const std::string file = read_file(fs::path(NOMP_SOURCE) / "tests/fixtures/model-1/stripes.model");
-  return {file, std::string(unseal_model(to_bytes(parse_model(file))).bytes)};
+  const std::string newest = read_file(fs::path(NOMP_SOURCE) / "tests/fixtures/model-4/stripes.model");
+  return {file, std::string(unseal_model(to_bytes(parse_model(file))).bytes), std::string(unseal_model(newest).bytes)};
 }
 
 void read_payload(char kind, std::string_view payload) {
   ByteReader reader(payload);
   if (kind == 'd') Vectors::read(reader);
   if (kind == 'c') Predictions::from_payload(payload);
-  if (kind == 'w') to_classifier(payload);
+  if (kind == 'w') to_classifier(payload, 1, 3);
   if (kind == 'm') Measurements(payload).get("value");
   if (kind != 'f') return;
   const FeatureShard shard(payload);
@@ -143,13 +144,14 @@ std::vector<std::string> cache_examples() {
   sparse.append(matrix.row(0));
   ByteWriter atoms;
   Vectors(sparse).write(atoms);
-  return {"e" + entry,
-          "h" + std::string(unseal(entry).value().header),
-          "d" + atoms.take(),
-          "c" + Predictions{{0, 1}, matrix, 1, Pooling::kMax, ""}.to_payload(),
-          "w" + ByteWriter().put(std::vector{1.0F}).put(1.0).put(matrix).put(false).take(),
-          "m" + Measurements().add("value", 1).to_payload(),
-          "f" + pack_shard(3, {pack_image(matrix.row(0), matrix.row(0)), pack_image(matrix.row(1), matrix.row(1))})};
+  return {
+      "e" + entry,
+      "h" + std::string(unseal(entry).value().header),
+      "d" + atoms.take(),
+      "c" + Predictions{{0, 1}, matrix, 1, Pooling::kMax, ""}.to_payload(),
+      "w" + PartWriter().number(1).array(std::vector{1.0F}).text("linear").array(matrix.values()).flag(false).take(),
+      "m" + Measurements().add("value", 1).to_payload(),
+      "f" + pack_shard(3, {pack_image(matrix.row(0), matrix.row(0)), pack_image(matrix.row(1), matrix.row(1))})};
 }
 
 constexpr std::array kParsers{

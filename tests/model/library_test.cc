@@ -43,7 +43,10 @@ TEST_CASE_FIXTURE(Library, "library: a model fitted in memory is that of nomp tr
   std::string spec = "depth = 2\n";
   SUBCASE("plain") {}
   SUBCASE("a mirrored vote of logistic regressions, with C chosen") {
-    if (!kHasLiblinear) return;
+    if (!kHasLiblinear) {
+      MESSAGE("skipped: this build has no LIBLINEAR");
+      return;
+    }
     spec += "vote = 2\nseed = 5\ndata.mirror = true\nclassifier = { method = \"logistic\", c = [1, 10] }\n";
     options.classifier = {.method = "logistic", .c = {1, 10}};
     options.seed = 5;

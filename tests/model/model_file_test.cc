@@ -19,7 +19,7 @@ std::string refusal_of(std::string_view bytes) {
 
 std::vector<Matrix> predict_noise(const TrainedModel& model) {
   Progress silent;
-  const ImageSource noise{1, model.intake.shape(), [](size_t, std::span<float> pixels) {
+  const ImageSource noise{1, model.input_format.shape(), [](size_t, std::span<float> pixels) {
                             Random random(1, "pixels");
                             for (float& pixel : pixels) pixel = static_cast<float>(random.below(256));
                           }};
@@ -28,11 +28,22 @@ std::vector<Matrix> predict_noise(const TrainedModel& model) {
   return scores;
 }
 
+Matrix weights_of(const TrainedStack& stack) {
+  return dynamic_cast<const LinearScorer&>(*stack.classifier.scorer).weights;
+}
+
+/// Returns the model's bytes, with the first stored text `from` replaced and the checksum made right again.
+std::string with_text_replaced(const TrainedModel& model, std::string_view from, std::string_view to) {
+  std::string contents(unseal_model(to_bytes(model)).bytes);
+  const std::string old = PartWriter().text(from).take();
+  return seal_model(contents.replace(contents.find(old), old.size(), PartWriter().text(to).take()));
+}
+
 TEST_CASE("model file: format 1 gives back its parts") {
   const TrainedModel model = parse_model(fixture_bytes());
   CHECK(model.class_names == std::vector<std::string>{"across", "down", "zigzag, é"});
-  CHECK(model.intake.shape() == Shape{12, 12, 3});
-  CHECK(model.intake.framing == Framing::kStretch);
+  CHECK(model.input_format.shape() == Shape{12, 12, 3});
+  CHECK(model.input_format.framing == Framing::kStretch);
   CHECK_MENTIONS(model.provenance, "\nvote = 2\n");
   REQUIRE(model.stacks.size() == 2);
   const std::vector<TrainedLayer>& layers = model.stacks[1].layers;
@@ -41,42 +52,69 @@ TEST_CASE("model file: format 1 gives back its parts") {
         "encoder = \"nomp\"\nexact = false\nsparsity = 2\n");
   CHECK(layers[1].readout.value().encoder->penalty == 0.05);
   CHECK(layers[1].atoms.is_sparse());
-  CHECK(!model.intake.averages_mirror);
+  CHECK(!model.input_format.averages_mirror);
 }
 
-TEST_CASE("model file: formats 1 and 2 mean the same when they are saved again") {
-  for (const fs::path& fixture : {kModelFixture, kAveragingModelFixture}) {
-    const TrainedModel old = read_model(fixture / "stripes.model");
+TEST_CASE("model file: older formats mean the same when they are saved again") {
+  const fs::path released = kModelFixture.parent_path() / "release-4d65e0c";
+  for (const fs::path& file :
+       {kModelFixture / "stripes.model", kAveragingModelFixture / "stripes.model", kRangeModelFixture / "stripes.model",
+        released / "kernel.model", released / "logistic.model"}) {
+    CAPTURE(file);
+    const TrainedModel old = read_model(file);
     const TrainedModel again = parse_model(to_bytes(old));
-    CHECK(!again.intake.range);
-    CHECK(again.intake.averages_mirror == (fixture == kAveragingModelFixture));
-    CHECK(!again.gives_probabilities());
+    CHECK(again.input_format.range.has_value() == (unseal_model(read_file(file)).format == 3));
+    CHECK(again.input_format.averages_mirror == old.input_format.averages_mirror);
+    CHECK(again.gives_probabilities() == (file.stem() == "logistic"));
     CHECK(again.provenance == old.provenance);
     CHECK(predict_noise(again) == predict_noise(old));
   }
 }
 
-TEST_CASE("model file: format 3 is written as it was") {
-  const std::string bytes = read_file(kRangeModelFixture / "stripes.model");
+TEST_CASE("model file: formats 2 and 3 give back what they added") {
+  CHECK(read_model(kAveragingModelFixture / "stripes.model").input_format.averages_mirror);
+  const TrainedModel model = read_model(kRangeModelFixture / "stripes.model");
+  CHECK(model.input_format.range.value().scale == Scale{0, 4095});
+  CHECK(!model.input_format.range.value().has_8_bits);
+}
+
+TEST_CASE("model file: format 4 is written as it was") {
+  const std::string bytes = read_file(kNamedModelFixture / "stripes.model");
   const TrainedModel model = parse_model(bytes);
-  CHECK(model.intake.range.value().scale == Scale{0, 4095});
-  CHECK(!model.intake.range.value().has_8_bits);
+  CHECK(write_fields(model.stacks.at(0).layers.at(0).readout.value()).number("blur") == 0.5);
+  CHECK(model.stacks[0].layers.at(1).wiring.input_overlap == 1);
   CHECK(to_bytes(model) == bytes);
 }
 
-TEST_CASE("model file: gains are kept, and so is a layer that the SVM does not see") {
+TEST_CASE("model file: a field that is missing has its default, and what this build lacks is named") {
+  const TrainedModel model = parse_model(fixture_bytes());
+  CHECK_MENTIONS(refusal_of(with_text_replaced(model, "nomp", "next")), "encoder is \"next\", which this nomp lacks");
+  CHECK_MENTIONS(refusal_of(with_text_replaced(model, "linear", "next")),
+                 "classifier is \"next\", which this nomp lacks");
+  for (const char* field : {"twins", "pooling"})
+    CHECK_MENTIONS(refusal_of(with_text_replaced(model, field, "next")), "the option next, which this nomp lacks");
+
+  Settings fields = write_fields(model.stacks[0].layers[0].wiring);
+  const std::string whole = PartWriter().fields(fields).take();
+  fields.erase("input_overlap");
+  std::string contents(unseal_model(to_bytes(model)).bytes);
+  contents.replace(contents.find(whole), whole.size(), PartWriter().fields(fields).take());
+  CHECK(to_bytes(parse_model(seal_model(contents))) == to_bytes(model));
+}
+
+TEST_CASE("model file: gains are kept, and so is a layer that the classifier does not see") {
   TrainedModel model = parse_model(fixture_bytes());
   TrainedStack& stack = model.stacks[0];
   for (size_t atom = 0; atom < stack.layers[0].atoms.rows(); ++atom)
     stack.layers[0].gains.push_back(static_cast<float>(atom));
   stack.layers[0].readout.reset();
   stack.layers[1].readout.value().regions.grids = {1};
-  stack.classifier.scaling.inverse_maxima.resize(stack.layers[1].options.features);
-  stack.classifier.weights = random_matrix(stack.layers[1].options.features + 1, 3, 1);
+  stack.classifier.scaling.inverse_maxima.resize(stack.layers[1].wiring.features);
+  stack.classifier.scorer = make_linear_scorer(random_matrix(stack.layers[1].wiring.features + 1, 3, 1));
   const TrainedStack back = parse_model(to_bytes(model)).stacks[0];
   CHECK(back.layers[0].gains == stack.layers[0].gains);
   CHECK(!back.layers[0].readout);
-  CHECK(back.classifier.weights == stack.classifier.weights);
+  CHECK(weights_of(back) == weights_of(stack));
 }
 
 TEST_CASE("model file: each kind of damage is named") {
@@ -95,11 +133,11 @@ TEST_CASE("model file: each kind of damage is named") {
   for (const size_t at : {size_t{12}, size_t{24}, whole.size() / 2, whole.size() - 1})
     CHECK_MENTIONS(refusal_of(changed(at, 1)), "m is damaged: its checksum");
 
-  std::string newer = changed(12, 5);
+  std::string newer = changed(12, 4);
   CHECK_MENTIONS(refusal_of(newer), "unless the file is damaged");
   newer.resize(newer.size() - sizeof(Digest));
   newer += bytes_of(sha256(newer));
-  CHECK(refusal_of(newer) == "m has format 4, but this nomp reads only up to 3: use a newer one");
+  CHECK(refusal_of(newer) == "m has format 5, but this nomp reads only up to 4: use a newer one");
 }
 
 TEST_CASE("model file: parts that do not fit together are refused under a right checksum") {
@@ -116,39 +154,45 @@ TEST_CASE("model file: parts that do not fit together are refused under a right 
       stack.layers[1].atoms = Vectors(atoms);
     });
   };
+  const auto with_weights = [&](float value) {
+    return after([&](TrainedModel&, TrainedStack& stack) {
+      Matrix weights = weights_of(stack);
+      std::ranges::fill(weights.values(), value);
+      stack.classifier.scorer = make_linear_scorer(weights);
+    });
+  };
   using M = TrainedModel&;
   using S = TrainedStack&;
   CHECK_MENTIONS(after([](M, S) {}), "nothing was refused");
   CHECK_MENTIONS(after([](M model, S) { model.class_names.emplace_back("more"); }), "the weights should be");
   CHECK_MENTIONS(after([](M model, S) { model.stacks.clear(); }), "the number of stacks is 0");
-  CHECK_MENTIONS(after([](M model, S) { model.intake.framed.channels = 1; }), "the length of its atoms");
-  CHECK_MENTIONS(after([](M model, S) { model.intake.side = 2; }), "a layer's patch");
-  CHECK_MENTIONS(after([](M model, S) { model.intake.side = 4096; }), "of memory for its images of 4096 × 4096");
-  CHECK_MENTIONS(after([](M, S stack) { stack.layers[0].options.stride = 0; }), "stride is 0");
-  CHECK_MENTIONS(after([](M, S stack) { stack.layers[1].options.input_overlap = 99; }), "input_overlap is 99");
+  CHECK_MENTIONS(after([](M model, S) { model.input_format.framed.channels = 1; }), "the length of its atoms");
+  CHECK_MENTIONS(after([](M model, S) { model.input_format.side = 2; }), "a layer's patch");
+  CHECK_MENTIONS(after([](M model, S) { model.input_format.side = 4096; }), "of memory for its images of 4096 × 4096");
+  CHECK_MENTIONS(after([](M, S stack) { stack.layers[0].wiring.stride = 0; }), "stride is 0");
+  CHECK_MENTIONS(after([](M, S stack) { stack.layers[1].wiring.input_overlap = 9; }), "input_overlap is 9");
   CHECK_MENTIONS(after([](M, S stack) { stack.layers[0].gains = {1}; }), "the gains should be");
   CHECK_MENTIONS(
       after([](M, S stack) { stack.layers[0].readout->encoder = choose_encoder(Settings().set("encoder", "omp")); }),
       "does not split them");
-  std::string renamed(unseal_model(to_bytes(good)).bytes);
-  renamed.replace(renamed.find(ByteWriter().put_text("nomp").take()) + sizeof(uint64_t), 4, "next");
-  CHECK_MENTIONS(refusal_of(seal_model(renamed)), "this nomp lacks");
   CHECK_MENTIONS(
       after([](M, S stack) { stack.layers[0].readout->encoder = choose_encoder(Settings().set("sparsity", 999)); }),
       "sparsity is 999");
   CHECK_MENTIONS(after([](M, S stack) { stack.layers[1].readout->regions.grids = {9}; }), "a grid is 9");
-  CHECK_MENTIONS(after([](M, S stack) { stack.layers[1].readout->regions.blur = 0; }), "a blur is 0");
+  CHECK_MENTIONS(after([](M, S stack) { stack.layers[1].readout->pooling = Pooling::kBest; }), "has not been chosen");
   CHECK_MENTIONS(after([](M, S stack) { stack.layers[1].readout.reset(); }), "does not see the top layer");
   CHECK_MENTIONS(after([](M, S stack) { stack.whitening->mean.pop_back(); }), "the patches' means should be");
   CHECK_MENTIONS(after([](M, S stack) { stack.whitening->matrix(0, 0) = 1e30F; }), "must lie within");
-  CHECK_MENTIONS(after([](M, S stack) { stack.classifier.weights(0, 0) = NAN; }), "the weights hold nan");
-  CHECK_MENTIONS(after([](M, S stack) { std::ranges::fill(stack.classifier.weights.values(), 3e38F); }), "overflow");
+  CHECK_MENTIONS(with_weights(NAN), "the weights hold nan");
+  CHECK_MENTIONS(with_weights(3e38F), "overflow");
   CHECK_MENTIONS(with_indices([](auto& indices) { indices.back() = 1000; }), "the indices of atom");
   CHECK_MENTIONS(with_indices([](auto& indices) { indices[1] = indices[0]; }), "the indices of atom 0");
 }
 
 TEST_CASE("model file: whatever byte is changed and sealed, the model is refused or predicts") {
-  TrainedModel small = parse_model(fixture_bytes());
+  TrainedModel small;
+  SUBCASE("a linear classifier") { small = parse_model(fixture_bytes()); }
+  SUBCASE("nearest neighbours") { small = read_model(kNamedModelFixture / "stripes.model"); }
   small.stacks.resize(1);
   small.provenance.clear();
   const std::string contents(unseal_model(to_bytes(small)).bytes);

@@ -33,6 +33,7 @@ TEST_CASE_FIXTURE(Desk, "predict: a model of each format still gives its labels 
   SUBCASE("format 2") { take("model-2"); }
   SUBCASE("format 2, on 12 bits that it took for 16") { take("model-2-words"); }
   SUBCASE("format 3") { take("model-3"); }
+  SUBCASE("format 4") { take("model-4"); }
   const Words expected = split(read("expected.csv"), '\n');
   Words command{"predict", "stripes.model", "more.npy"};
   if (expected.at(1).starts_with("pictures")) command.insert(command.end() - 1, "pictures");
@@ -96,14 +97,14 @@ TEST_CASE_FIXTURE(Desk, "predict: a changed algorithm is pointed out") {
 TEST_CASE_FIXTURE(Desk, "features: the rows times a stack's weights are its scores") {
   const TrainedModel model = read_model(path() / "stripes.model");
   Progress silent;
-  const GivenPictures pictures({path() / "more.npy", path() / "pictures"}, model.intake, {}, silent);
+  const GivenPictures pictures({path() / "more.npy", path() / "pictures"}, model.input_format, {}, silent);
   const std::vector<Matrix> scores = score_images(model, pictures.source(), UINT64_MAX, silent);
   for (size_t stack = 0; stack < 2; ++stack) {
     REQUIRE(nomp({"features", "stripes.model", "more.npy", "pictures", "--out", "F.npy", "--stack",
                   std::to_string(stack + 1)})
                 .status == 0);
     const Matrix rows = read_npy(path() / "F.npy");
-    const Matrix& weights = model.stacks[stack].classifier.weights;
+    const Matrix& weights = dynamic_cast<const LinearScorer&>(*model.stacks[stack].classifier.scorer).weights;
     REQUIRE(rows.cols() + 1 == weights.rows());
     std::vector<double> products;
     for (size_t image = 0; image < rows.rows(); ++image) {

@@ -74,6 +74,9 @@ TEST_CASE_FIXTURE(ModelLab, "train: a model gives the scores of its run, bit for
   SUBCASE("Nyström's method on rows averaged over shifts") {
     spec = "data.mirror = 'average'\ndata.shift = 2\nclassifier = { method = 'kernel-ridge', centres = 30 }\n";
   }
+  SUBCASE("nearest neighbours on mirrored rows, with k and the pooling chosen") {
+    spec = "data.mirror = true\nclassifier = { method = 'knn', neighbours = [1, 3] }\n";
+  }
   SUBCASE("blurred regions") { spec = "layer.1 = { grid = [1, 3], blur = 0.5 }\n"; }
   SUBCASE("squares that overlap") { spec = "depth = 2\nlayer.2.input_overlap = 1\n"; }
   SUBCASE("signed atoms above the first layer") { spec = "depth = 2\nlayer.2.dictionary = \"pca\"\n"; }
@@ -98,7 +101,7 @@ TEST_CASE_FIXTURE(ModelLab, "train: a model gives the scores of its run, bit for
   Progress silent;
   for (const char* given : {"test.npy", "test"}) {
     // Room for some of the pictures, so that the others are decoded again.
-    const GivenPictures pictures(std::vector{path() / given}, model.intake, {.kept_bytes = 100000}, silent);
+    const GivenPictures pictures(std::vector{path() / given}, model.input_format, {.kept_bytes = 100000}, silent);
     const std::vector<Matrix> scores = score_images(model, pictures.source(), UINT64_MAX, silent);
     REQUIRE(scores.size() == stacks);
     CHECK(std::ranges::is_permutation(scores, measured));
@@ -112,7 +115,7 @@ TEST_CASE_FIXTURE(ModelLab, "train: averaged features are the mean of a picture'
   const ImageSet images = load_dataset({.name = "cifar10"}, path() / "datasets").test;
   std::vector<float> picture(images.shape().size());
   images.read(0, picture);
-  const ImageSource picture_and_mirror{2, model.intake.shape(), [&](size_t mirrored, std::span<float> pixels) {
+  const ImageSource picture_and_mirror{2, model.input_format.shape(), [&](size_t mirrored, std::span<float> pixels) {
                                          for (size_t i = 0; i < pixels.size(); ++i) {
                                            const size_t x = i / 3 % 32;
                                            pixels[i] = picture[mirrored == 1 ? i - (3 * x) + (3 * (31 - x)) : i];
@@ -121,12 +124,12 @@ TEST_CASE_FIXTURE(ModelLab, "train: averaged features are the mean of a picture'
   const auto features = [&] {
     Matrix rows;
     Progress silent;
-    compute_features(model.stacks[0], model.intake, picture_and_mirror, UINT64_MAX, silent,
+    compute_features(model.stacks[0], model.input_format, picture_and_mirror, UINT64_MAX, silent,
                      [&](const Matrix& block) { rows = block; });
     return rows;
   };
   const Matrix averaged = features();
-  model.intake.averages_mirror = false;
+  model.input_format.averages_mirror = false;
   const Matrix plain = features();
   CHECK(!std::ranges::equal(plain.row(0), plain.row(1)));
   CHECK(std::ranges::equal(averaged.row(0), averaged.row(1)));
@@ -138,7 +141,7 @@ TEST_CASE_FIXTURE(ModelLab, "train: with a shift, features are the mean of three
   train();
   TrainedModel model = read_model(path() / "m.model");
   const Matrix picture = random_matrix(32, 96, 1, true);
-  const ImageSource views{3, model.intake.shape(), [&](size_t view, std::span<float> pixels) {
+  const ImageSource views{3, model.input_format.shape(), [&](size_t view, std::span<float> pixels) {
                             const auto moved = [view](size_t at) {
                               return std::clamp<size_t>(at + (2 * view), 2, 33) - 2;
                             };
@@ -148,7 +151,8 @@ TEST_CASE_FIXTURE(ModelLab, "train: with a shift, features are the mean of three
   const auto features = [&] {
     Matrix rows;
     Progress silent;
-    compute_features(model.stacks[0], model.intake, views, UINT64_MAX, silent, [&](const Matrix& all) { rows = all; });
+    compute_features(model.stacks[0], model.input_format, views, UINT64_MAX, silent,
+                     [&](const Matrix& all) { rows = all; });
     return rows;
   };
   const Matrix averaged = features();
@@ -179,7 +183,7 @@ TEST_CASE_FIXTURE(ModelLab, "train: a model of one's own folder needs neither th
   fs::rename(path() / "own/test", path() / "new");
   for (const char* folder : {"own", "cache", "datasets"}) fs::remove_all(path() / folder);
 
-  CHECK(read_model(path() / "m.model").intake.framing == Framing::kPad);
+  CHECK(read_model(path() / "m.model").input_format.framing == Framing::kPad);
   const std::string csv = nomp({"predict", "m.model", "new"}).out;
   std::vector<float> printed;
   for (const std::string& line : split(csv, '\n')) {

@@ -50,7 +50,7 @@ TEST_CASE("pooling: a sparse signed code is split by sign, and three positions f
 }
 
 TEST_CASE("pooling: a blurred region of 3 × 3 weighs a corner by 1 / e at a deviation of one position") {
-  RegionPooler pooler(1, {3, 3, 1}, {{1}, 1.0 / 3}, false);
+  RegionPooler pooler(1, {3, 3, 1}, read_fields<Regions>(Settings().set("grid", 1).set("blur", 1.0 / 3)), false);
   pooler.put(8, Floats{2});
   const Pooled pooled = pooler.finish();
   CHECK(pooled.maxima(0, 0) == doctest::Approx(0.735759));
@@ -61,8 +61,8 @@ TEST_CASE("pooling: a blurred pyramid agrees with its twin, for dense and for sp
   constexpr Shape kMap{11, 7, 18};
   const Matrix codes = random_matrix(kMap.positions(), 9, 1, false, 0.3);
   const SparseMatrix sparse = to_sparse(codes);
-  for (const double blur : {Regions::kLeastBlur, 0.6, Regions::kMostBlur}) {
-    const Regions regions{{1, 3, 7}, blur};
+  for (const double blur : {0.25, 0.6, 2.0}) {
+    const auto regions = read_fields<Regions>(Settings().set("grid", std::vector{1.0, 3.0, 7.0}).set("blur", blur));
     Floats maxima;
     Floats means;
     for (const size_t grid : regions.grids) {

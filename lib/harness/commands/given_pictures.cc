@@ -26,16 +26,16 @@ void refuse_if_one_picture(const NpyReader& array, Shape model) {
 
 }  // namespace
 
-GivenPictures::GivenPictures(const std::vector<fs::path>& paths, const Intake& intake, const GivenOptions& options,
-                             Progress& progress)
-    : intake_(intake) {
+GivenPictures::GivenPictures(const std::vector<fs::path>& paths, const InputFormat& input_format,
+                             const GivenOptions& options, Progress& progress)
+    : input_format_(input_format) {
   for (const fs::path& path : paths) add(path);
   survey_all(options, progress);
 }
 
-GivenPictures::GivenPictures(const NpyReader& array, const Intake& intake, const GivenOptions& options,
+GivenPictures::GivenPictures(const NpyReader& array, const InputFormat& input_format, const GivenOptions& options,
                              Progress& progress)
-    : intake_(intake) {
+    : input_format_(input_format) {
   add(array);
   survey_all(options, progress);
 }
@@ -54,7 +54,7 @@ void GivenPictures::survey_all(const GivenOptions& options, Progress& progress) 
 void GivenPictures::add(const NpyReader& array) {
   parts_.push_back({array.name(), PictureList::of_array(array)});
   if (parts_.back().pictures.size() == 0) refuse("there are no pictures in {}", array.name());
-  refuse_if_one_picture(array, intake_.framed);
+  refuse_if_one_picture(array, input_format_.framed);
 }
 
 void GivenPictures::add(const fs::path& path) {
@@ -69,8 +69,8 @@ void GivenPictures::add(const fs::path& path) {
 void GivenPictures::survey(size_t part, const GivenOptions& options, std::vector<std::string>& broken,
                            Progress& progress) {
   PictureList& list = parts_[part].pictures;
-  if (intake_.framed.channels > 1) list.bands = intake_.framed.channels;
-  const size_t most_kept = options.kept_bytes / (intake_.shape().size() * sizeof(float));
+  if (input_format_.framed.channels > 1) list.bands = input_format_.framed.channels;
+  const size_t most_kept = options.kept_bytes / (input_format_.shape().size() * sizeof(float));
   std::vector<std::vector<float>> kept(list.size());
   const auto keep = [&](size_t i, StoredPicture picture) {
     if (items_.size() + i < most_kept) kept[i] = pixels_of(std::move(picture), Scale());
@@ -78,9 +78,9 @@ void GivenPictures::survey(size_t part, const GivenOptions& options, std::vector
   const PictureLevels found = list.survey(keep, broken, progress);
 
   constexpr std::string_view kRemedy = "If the values are right, give their black and white as --range BLACK,WHITE";
-  const std::vector<Scale> scales = options.range   ? stated_scales(*options.range, found)
-                                    : intake_.range ? scales_within(*intake_.range, found, kRemedy)
-                                                    : scales_by_type(found, kRemedy);
+  const std::vector<Scale> scales = options.range         ? stated_scales(*options.range, found)
+                                    : input_format_.range ? scales_within(*input_format_.range, found, kRemedy)
+                                                          : scales_by_type(found, kRemedy);
   for (size_t i = 0; i < list.size(); ++i) {
     if (scales[i] != Scale()) kept[i].clear();
     if (found.levels[i]) items_.push_back({part, i, scales[i], std::move(kept[i])});
@@ -88,11 +88,11 @@ void GivenPictures::survey(size_t part, const GivenOptions& options, std::vector
 }
 
 std::vector<float> GivenPictures::pixels_of(StoredPicture picture, Scale scale) const {
-  const Raster raster(std::move(picture), scale, intake_.range.value_or(PixelRange()).has_8_bits);
-  std::vector<float> framed = raster.framed(intake_.framed, intake_.framing);
-  if (intake_.shape() == intake_.framed) return framed;
-  std::vector<float> resized(intake_.shape().size());
-  resize_by_area(framed, intake_.framed, resized, intake_.shape());
+  const Raster raster(std::move(picture), scale, input_format_.range.value_or(PixelRange()).has_8_bits);
+  std::vector<float> framed = raster.framed(input_format_.framed, input_format_.framing);
+  if (input_format_.shape() == input_format_.framed) return framed;
+  std::vector<float> resized(input_format_.shape().size());
+  resize_by_area(framed, input_format_.framed, resized, input_format_.shape());
   return resized;
 }
 
@@ -104,7 +104,7 @@ std::string GivenPictures::name(size_t image) const {
 }
 
 ImageSource GivenPictures::source() const {
-  return {size(), intake_.shape(), [this](size_t image, std::span<float> pixels) {
+  return {size(), input_format_.shape(), [this](size_t image, std::span<float> pixels) {
             const Item& item = items_[image];
             std::ranges::copy(item.pixels.empty()
                                   ? pixels_of(parts_[item.part].pictures.decode(item.picture), item.scale)

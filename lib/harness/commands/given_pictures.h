@@ -20,9 +20,10 @@ struct GivenOptions {
 class GivenPictures {
  public:
   /// Decodes every picture, so that one that is broken or on another scale is refused before any work.
-  GivenPictures(const std::vector<fs::path>& paths, const Intake& intake, const GivenOptions& options,
+  GivenPictures(const std::vector<fs::path>& paths, const InputFormat& input_format, const GivenOptions& options,
                 Progress& progress);
-  GivenPictures(const NpyReader& array, const Intake& intake, const GivenOptions& options, Progress& progress);
+  GivenPictures(const NpyReader& array, const InputFormat& input_format, const GivenOptions& options,
+                Progress& progress);
 
   size_t size() const { return items_.size(); }
   /// Returns a file's path, or `path[row]` for a row of an array.
@@ -49,7 +50,7 @@ class GivenPictures {
   void survey(size_t part, const GivenOptions& options, std::vector<std::string>& broken, Progress& progress);
   std::vector<float> pixels_of(StoredPicture picture, Scale scale) const;
 
-  Intake intake_;
+  InputFormat input_format_;
   std::vector<Part> parts_;
   std::vector<Item> items_;
 };

@@ -39,7 +39,7 @@ TrainedModel open_model(const PredictArguments& arguments, Progress& progress) {
 GivenPictures pictures_of(const PredictArguments& arguments, const TrainedModel& model, Progress& progress) {
   GivenOptions options{.skip_broken = arguments.skip_broken};
   if (!arguments.range.empty()) options.range = to_scale("--range", arguments.range);
-  return {{arguments.paths.begin(), arguments.paths.end()}, model.intake, options, progress};
+  return {{arguments.paths.begin(), arguments.paths.end()}, model.input_format, options, progress};
 }
 
 }  // namespace
@@ -115,7 +115,7 @@ Exit features(const PredictArguments& arguments) {
 
   const size_t width = stack.classifier.scaling.inverse_maxima.size();
   NpyWriter rows(out, pictures.size(), width);
-  compute_features(stack, model.intake, pictures.source(), memory_size(), progress,
+  compute_features(stack, model.input_format, pictures.source(), memory_size(), progress,
                    [&](const Matrix& block) { rows.append(block); });
   std::string csv(kHeading);
   for (size_t i = 0; i < pictures.size(); ++i) csv += fmt::format("{},{}\n", i, csv_path(pictures.name(i)));

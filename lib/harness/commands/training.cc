@@ -57,7 +57,7 @@ std::string describe_draw(const Experiment& cell, const Settings& choice) {
 Trained assemble(const ModelPlan& plan, const Cell& cell, const Run& run, const Context& context) {
   const auto& [experiment, data] = run.plan_of(0).first();
   const Settings& choice = run.plan_of(0).first_choice();
-  TrainedModel model{.class_names = data.class_names, .intake = plan.intake};
+  TrainedModel model{.class_names = data.class_names, .input_format = plan.input_format};
   Settings versions;
   for (const size_t index : all_stages(run.graph(), plan.goal)) {
     const Node& node = run.graph()[index];
@@ -74,7 +74,8 @@ Trained assemble(const ModelPlan& plan, const Cell& cell, const Run& run, const 
     Predictions predictions = Predictions::from_payload(work.input(sources.classifier).payload);
     const Entry weights = work.input(sources.weights.key());
     model.stacks.push_back(to_trained(sources.input.load(work, sources.layers), plan.recipe, predictions.pooling));
-    model.stacks.back().classifier = to_classifier(weights.payload);
+    model.stacks.back().classifier =
+        to_classifier(weights.payload, model.stacks.back().count_features(), model.class_names.size());
     scores.push_back(std::move(predictions.scores));
     labels = std::move(predictions.labels);
     chosen_c.push_back(predictions.c);
@@ -87,7 +88,8 @@ Trained assemble(const ModelPlan& plan, const Cell& cell, const Run& run, const 
   summary.set("spec", printable(run.parts().front().table.spec.path.filename().string()))
       .set("row", cell.row)
       .set("column", cell.column);
-  summary.set("accuracy", accuracy).set("images_scored", labels.size()).set("chosen_c", chosen_c);
+  summary.set("accuracy", accuracy).set("images_scored", labels.size());
+  if (chosen_c.front() > 0) summary.set("chosen_c", chosen_c);
   if (!choice.empty()) summary.set("chosen", describe_candidate(choice));
   const size_t unconverged = count_unconverged(receipts);
   if (unconverged > 0) summary.set("unconverged", unconverged);

@@ -90,7 +90,7 @@ CellOutcome Classification::read(std::span<const Entry> entries, const DataFacts
   const Predictions first = parse(entries.front().payload);
   std::vector<double> accuracies;
   std::vector<double> chosen_c;
-  std::vector<double> chosen_gamma;
+  std::vector<double> chosen_tuned;
   std::vector<std::string> chosen_pooling;
   Confusion confusion(first.scores.cols());
   for (size_t run = 0; run < runs; ++run) {
@@ -101,7 +101,7 @@ CellOutcome Classification::read(std::span<const Entry> entries, const DataFacts
       scores.push_back(std::move(member.scores));
       labels = std::move(member.labels);
       chosen_c.push_back(member.c);
-      chosen_gamma.push_back(member.gamma);
+      chosen_tuned.push_back(member.tuned);
       chosen_pooling.emplace_back(name_of(member.pooling));
     }
     const std::vector<uint32_t> winners = vote(scores);
@@ -126,10 +126,13 @@ CellOutcome Classification::read(std::span<const Entry> entries, const DataFacts
   }
   Settings& details = outcome.details;
   write_confusion(confusion, details);
-  details.set("values", accuracies).set("chosen_c", chosen_c).set("class_accuracy", by_class);
+  details.set("values", accuracies).set("class_accuracy", by_class);
   details.set("images_scored", first.labels.size());
   if (protocol.uses_validation(facts.outline)) details.set("images_validated", facts.outline.validation);
-  if (first.gamma > 0) details.set("chosen_gamma", chosen_gamma);
+  const ClassifierMethod& method = *recipe.classifier.method;
+  if (method.has_c()) details.set("chosen_c", chosen_c);
+  if (const std::string tuned = method.tuned_option().name; !tuned.empty())
+    details.set("chosen_" + tuned, chosen_tuned);
   if (first.pooling != Pooling::kBest) details.set("chosen_pooling", join(chosen_pooling));
   if (!first.trials.empty()) details.set("first_validation", first.trials);
   return outcome;
@@ -157,11 +160,11 @@ std::string Classification::why_no_model(const std::string& cell) const {
 
 ModelPlan Classification::plan_model(Graph& graph, const DataFacts& facts) const {
   ModelPlan plan{.recipe = recipe};
-  plan.intake = {.framed = data->is_own() ? facts.outline.shape : find_in_catalogue(data->name).outline.shape,
-                 .framing = data->framing,
-                 .side = data->is_own() ? 0 : data->size.value_or(0),
-                 .averages_mirror = recipe.mirror == Mirror::kAveraged,
-                 .range = facts.range};
+  plan.input_format = {.framed = data->is_own() ? facts.outline.shape : find_in_catalogue(data->name).outline.shape,
+                       .framing = data->framing,
+                       .side = data->is_own() ? 0 : data->size.value_or(0),
+                       .averages_mirror = recipe.mirror == Mirror::kAveraged,
+                       .range = facts.range};
   for (size_t member = 0; member < recipe.vote; ++member) {
     const StackPlan stack = plan_stack(graph, facts, member);
     const std::vector<Key> layers = stack.keys(recipe.depth());

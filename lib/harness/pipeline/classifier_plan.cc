@@ -44,8 +44,9 @@ void set_training(ClassifierTask& task, const Training& training, const Protocol
 Estimate estimate_classifier(const ClassifierTask& task, const DataOutline& data, double features, double row_nonzeros,
                              bool for_weights) {
   const Training& training = task.training;
-  // The weights take one fit, whose cost is the same for any C and γ.
-  const ClassifierRecipe recipe = for_weights ? training.classifier.fixed_at(1, 1) : training.classifier;
+  // The weights take one fit, whose cost is the same whichever values were chosen.
+  const double tuned = training.classifier.method->tuned_option().values.front();
+  const ClassifierRecipe recipe = for_weights ? training.classifier.fixed_at(1, tuned) : training.classifier;
   const ClassifierMethod& method = *recipe.method;
   row_nonzeros = method.shape.has_dense_codes ? features : SvmRows::entries_per_row(row_nonzeros, features);
 

@@ -67,7 +67,7 @@ Scored train_and_score(const ClassifierTask& task, std::span<const Key> shards, 
                         task.options_in(work, split), {validation, split.validation.labels()});
   if (task.protocol.scores_validation) blocks = validation;
   if (task.protocol.scores_test_images()) blocks = next_blocks(split.test, is_averaged);
-  const std::vector<Pooling> poolings = training.poolings_with(training.choices()[classifier.variant]);
+  const std::vector<Pooling> poolings = training.poolings_with(training.choices()[classifier.chosen.variant]);
   const auto rows = [&](const RowVisitor& visitor) {
     visit_rows(blocks, split.scored, training.view(), poolings, visitor);
   };
@@ -80,7 +80,7 @@ Scored train_and_score(const ClassifierTask& task, std::span<const Key> shards, 
 std::string Predictions::to_payload() const {
   ByteWriter writer;
   writer.put(labels).put(scores).put(c).put_text(name_of(pooling)).put_text(trials);
-  if (gamma > 0) writer.put(gamma);
+  if (tuned != 0) writer.put(tuned);
   return writer.take();
 }
 
@@ -145,17 +145,19 @@ Predictions ClassifierTask::score(const TrainedClassifier& classifier, const Spl
   const std::vector<Pooling> choices = training.choices();
   Predictions predictions{.labels = {},
                           .scores = classifier.score(split.scored.size(), reporting(rows, split.scored.size(), work)),
-                          .c = classifier.c,
-                          .pooling = choices[classifier.variant],
+                          .c = classifier.chosen.c,
+                          .pooling = choices[classifier.chosen.variant],
                           .trials = {},
-                          .gamma = classifier.kernel ? classifier.kernel->gamma : 0};
+                          .tuned = classifier.chosen.tuned};
   for (const size_t image : split.scored) predictions.labels.push_back(split.test.labels()[image]);
 
   std::vector<std::string> trials;
-  for (const auto& [variant, c, accuracy, gamma] : classifier.trials) {
-    const std::string_view pooling = choices.size() > 1 ? name_of(choices[variant]) : "";
-    const std::string width = gamma > 0 ? fmt::format(" γ={:.3g}", gamma) : "";
-    trials.emplace_back(trim(fmt::format("{}{} C={:.3g}: {:.2f}", pooling, width, c, 100 * accuracy)));
+  const std::string symbol = training.classifier.method->tuned_option().symbol;
+  for (const auto& [variant, c, tuned, accuracy] : classifier.trials) {
+    std::string choice(choices.size() > 1 ? name_of(choices[variant]) : "");
+    if (!symbol.empty()) choice += fmt::format(" {}={:.3g}", symbol, tuned);
+    if (c > 0) choice += fmt::format(" C={:.3g}", c);
+    trials.emplace_back(trim(fmt::format("{}: {:.2f}", choice, 100 * accuracy)));
   }
   predictions.trials = join(trials);
   return predictions;
@@ -171,7 +173,7 @@ std::string WeightsTask::run(Work& work) const {
   const std::span inputs(work.stage().inputs);
   const Predictions measured = Predictions::from_payload(work.input(inputs.back()).payload);
   ClassifierTask chosen = *this;
-  chosen.training.classifier = training.classifier.fixed_at(measured.c, measured.gamma);
+  chosen.training.classifier = training.classifier.fixed_at(measured.c, measured.tuned);
   chosen.training.poolings = training.poolings_with(measured.pooling);
   const auto [classifier, predictions] = train_and_score(chosen, inputs.first(inputs.size() - 1), work);
   if (predictions.scores != measured.scores) {
@@ -179,22 +181,14 @@ std::string WeightsTask::run(Work& work) const {
         "they do not give the scores in the cache, which another processor or build must have computed: give another "
         "--cache");
   }
-  ByteWriter writer;
-  writer.put(classifier.scaling.inverse_maxima).put(classifier.scaling.power).put(classifier.weights);
-  writer.put(classifier.scores_log_odds);
-  if (classifier.kernel) writer.put(classifier.kernel->gamma).put(classifier.kernel->centres.values());
-  return writer.take();
+  PartWriter out;
+  classifier.write(out);
+  return out.take();
 }
 
-TrainedClassifier to_classifier(std::string_view weights_payload) {
-  ByteReader reader(weights_payload);
-  TrainedClassifier classifier{.scaling = Scaling{reader.get_vector<float>(), reader.get<double>()},
-                               .weights = reader.get_matrix(),
-                               .scores_log_odds = reader.get<uint8_t>() != 0};
-  if (const size_t features = classifier.scaling.inverse_maxima.size(); features > 0 && !reader.rest().empty())
-    classifier.kernel =
-        std::make_shared<const Kernel>(Kernel{reader.get<double>(), {features, reader.get_vector<int16_t>()}});
-  return classifier;
+TrainedClassifier to_classifier(std::string_view weights_payload, size_t features, size_t classes) {
+  PartReader in(weights_payload);
+  return TrainedClassifier::read(in, features, classes);
 }
 
 }  // namespace nomp::detail

@@ -9,22 +9,23 @@ namespace nomp::detail {
 /// A classifier stage's result: the scores of the images that it was not trained on.
 struct Predictions {
   std::vector<uint32_t> labels;
-  /// Images × classes.
+  /// It has a row for each image and a column for each class.
   Matrix scores;
   double c = 0;
-  /// What was chosen for `kBest`. Only that, if the spec fixed every layer's.
+  /// The pooling that was chosen for `kBest`. It stays `kBest` if the spec fixed every layer's.
   Pooling pooling = Pooling::kBest;
-  /// Validation accuracies, for a reader.
+  /// The validation accuracies, as text for people to read.
   std::string trials;
-  /// 0 without a kernel.
-  double gamma = 0;
+  /// The value that was chosen for the method's tuned option, or 0 if it has none.
+  double tuned = 0;
 
   std::string to_payload() const;
   static Predictions from_payload(std::string_view payload);
 };
 
-/// One fold and repeat. Its inputs are, for each layer: the shards of the training images, of their mirror images, and
-/// the same of the validation images and of the test images, as far as it needs them.
+/// Trains and scores the classifier of one fold and repeat. For each layer, its inputs are the shards of the training,
+/// validation and test images, each followed by those of their mirror images. Shards that it does not need are left
+/// out.
 struct ClassifierTask : Task {
   Training training;
   Protocol protocol;
@@ -36,7 +37,7 @@ struct ClassifierTask : Task {
   std::string validation_images;
   std::string test_images;
   std::string official_folds;
-  /// Of a user's pictures before they were resized, if folds or labels are drawn from those.
+  /// The fingerprint of a user's pictures before they were resized, if folds or labels are drawn from those.
   std::string pictures;
 
   void fields(Fields& visit) override;
@@ -51,7 +52,7 @@ struct ClassifierTask : Task {
     std::vector<size_t> learned;
     const ImageSet& test;
     std::vector<size_t> scored;
-    /// Empty if it makes its choices on the images that it learns from.
+    /// It is empty if the classifier makes its choices on the images that it learns from.
     const ImageSet& validation;
   };
   Split split_images(const Work& work) const;
@@ -62,14 +63,14 @@ struct ClassifierTask : Task {
 };
 
 /// A run keeps only a classifier's scores, which are far smaller than its weights. This stage fits the weights again,
-/// with the C and the pooling that its last input chose, and fails unless they give those scores.
+/// with the choices that its last input made, and fails unless they give those scores.
 struct WeightsTask final : ClassifierTask {
   std::string run(Work& work) const override;
 };
 
-TrainedClassifier to_classifier(std::string_view weights_payload);
+TrainedClassifier to_classifier(std::string_view weights_payload, size_t features, size_t classes);
 
 inline const Registered<ClassifierTask> kClassifierTask("classifier", "", 2);
-inline const Registered<WeightsTask> kWeightsTask("weights", "", 2);
+inline const Registered<WeightsTask> kWeightsTask("weights", "", 3);
 
 }  // namespace nomp::detail

@@ -20,7 +20,7 @@ struct ModelPlan {
   Goal goal{};
   std::vector<StackSources> stacks{};
   ModelRecipe recipe{};
-  Intake intake{};
+  InputFormat input_format{};
 };
 
 }  // namespace nomp::detail

@@ -47,22 +47,7 @@ void StackInput::fields(Fields& visit) {
   size_t depth = wiring.size();
   visit("depth", depth, between(1, kMostLayers));
   wiring.resize(depth);
-  for (size_t layer = 0; layer < depth; ++layer) {
-    visit.under(layer_prefix(layer), [&] {
-      auto& [patch, stride, features, split_input, split_code, input_keep, input_pool, input_overlap, input_pooling,
-             twins] = wiring[layer];
-      visit("patch", patch);
-      visit("stride", stride);
-      visit("features", features);
-      visit("split_input", split_input);
-      visit("split_code", split_code);
-      visit("input_keep", input_keep);
-      visit("input_pool", input_pool);
-      visit("input_overlap", input_overlap);
-      visit.word("input_pooling", input_pooling, kPoolings);
-      visit("twins", twins);
-    });
-  }
+  for (size_t layer = 0; layer < depth; ++layer) visit.under(layer_prefix(layer), [&] { wiring[layer].fields(visit); });
 }
 
 Stack StackInput::load(Work& work, std::span<const Key> keys) const {

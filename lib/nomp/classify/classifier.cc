@@ -8,8 +8,10 @@ namespace nomp::detail {
 
 void ClassifierRecipe::fields(Fields& visit) {
   visit.method("method", method, {"svm"});
-  visit("c", c, between(1e-9, 1e6), "C as LIBLINEAR has it, or several to choose from on training rows.",
-        "a search by factors of 2; for `kernel-ridge`, [0.5, 5, 50]");
+  visit.when(method->has_c(), "a method with a C", [&] {
+    visit("c", c, between(1e-9, 1e6), "C as LIBLINEAR has it, or several to choose from on training rows.",
+          "a search by factors of 2; for `kernel-ridge`, [0.5, 5, 50]");
+  });
   visit("power", power, between(0.01, 10), "Features are raised to this power after scaling to [0, 1].");
   std::optional<Value> weights = is_balanced ? std::optional(Value("balanced")) : std::nullopt;
   visit.value("class_weights", weights, {.type = Domain::Type::kWord, .words = {"none", "balanced"}},
@@ -18,29 +20,36 @@ void ClassifierRecipe::fields(Fields& visit) {
   is_balanced = weights == Value("balanced");
 }
 
-ClassifierRecipe ClassifierRecipe::fixed_at(double chosen_c, double gamma) const {
+ClassifierRecipe ClassifierRecipe::fixed_at(double chosen_c, double tuned) const {
   ClassifierRecipe fixed = *this;
   fixed.c = {chosen_c};
-  if (gamma == 0) return fixed;
-  const Settings chosen = Settings().set("gamma", std::vector{gamma});
+  const Settings chosen = Settings().set(method->tuned_option().name, tuned);
   Fields visit = Fields::reading(chosen);
   fixed.method->fields(visit);
   return fixed;
 }
 
-Matrix TrainedClassifier::score(size_t count, const RowSource& rows) const {
-  if (kernel) return kernel->score(count, rows, scaling, weights);
-  Matrix all(count, weights.cols());
-  rows([&](size_t number, SparseRow row) {
-    const auto scores = all.row(number);
-    std::ranges::copy(weights.row(weights.rows() - 1), scores.begin());
-    for (size_t i = 0; i < row.size(); ++i) {
-      const float value = scaling.apply(row.indices[i], row.values[i]);
-      const auto of_feature = weights.row(row.indices[i]);
-      for (size_t label = 0; label < scores.size(); ++label) scores[label] += value * of_feature[label];
-    }
-  });
-  return all;
+void TrainedClassifier::write(PartWriter& out) const {
+  scorer->write(out.number(scaling.power).array(scaling.inverse_maxima).text(scorer->name()));
+  out.flag(scores_log_odds);
+}
+
+TrainedClassifier TrainedClassifier::read(PartReader& in, size_t features, size_t classes) {
+  TrainedClassifier classifier;
+  classifier.scaling.power = in.number("the power", 1e-3, 1e3);
+  classifier.scaling.inverse_maxima = in.floats("the features' scales", features);
+  if (std::ranges::min(classifier.scaling.inverse_maxima) < 0) fail("a feature's scale is negative");
+
+  // Format 3 has a flag in place of the name, and older ones have only linear classifiers.
+  std::string name = in.format() == 3 && in.flag() ? "kernel" : "linear";
+  if (in.format() >= 4) name = in.name("a classifier");
+  if (!has_method(Scorer::kFamily, name))
+    refuse("its classifier is \"{}\", which this nomp lacks: use the one that trained it, or a newer", name);
+  const auto scorer = std::static_pointer_cast<Scorer>(std::shared_ptr(find_method(Scorer::kFamily, "", name).make()));
+  scorer->read(in, features, classes);
+  classifier.scorer = scorer;
+  classifier.scores_log_odds = in.format() >= 3 && in.flag();
+  return classifier;
 }
 
 TrainedClassifier train_classifier(const TrainingSet& training, const ClassifierRecipe& recipe,
@@ -52,7 +61,7 @@ TrainedClassifier train_classifier(const TrainingSet& training, const Classifier
 Matrix to_probabilities(Matrix scores) {
   std::vector<double> logs(scores.cols());
   for (size_t row = 0; row < scores.rows(); ++row) {
-    // In logarithms, since every class's own probability can be too small for a double.
+    // This works in logarithms, since every class's own probability can be too small for a double.
     std::ranges::transform(scores.row(row), logs.begin(),
                            [](double score) { return std::min(score, 0.0) - std::log1p(std::exp(-std::abs(score))); });
     const double largest = std::ranges::max(logs);

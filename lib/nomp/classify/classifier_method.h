@@ -9,43 +9,55 @@ struct TrainedClassifier;
 struct TrainingOptions;
 struct TrainingSet;
 
-/// What a method may choose its solver by, known before the features are.
+/// The facts by which a method may choose its solver. They are known before the features are computed.
 struct TrainingShape {
   size_t rows = 0;
-  /// The rows are then stored dense and centred.
+  /// If the codes are dense, the rows are stored dense and centred.
   bool has_dense_codes = false;
 };
 
-/// For estimates.
+/// The sizes from which a method estimates its cost.
 struct TrainingSize {
   double features;
   double row_nonzeros;
   double classes;
   double variants;
-  /// 0 if the method chooses its own.
+  /// It is 0 if the method chooses its own values of C.
   size_t c_values;
-  /// The fifths of the rows that a validation holds out in turn.
+  /// The number of fifths of the rows that a validation holds out in turn.
   double folds;
-  /// The rows that are scored afterwards.
+  /// The number of rows that are scored afterwards.
   double scored;
 };
 
 struct TrainingCost {
   double seconds;
-  /// Besides the rows.
+  /// The memory that training takes besides the rows.
   double bytes;
-  /// What a model keeps besides the weights.
+  /// The size of what a model keeps besides the weights.
   double kept_bytes = 0;
+};
+
+/// A method's own option, besides C, whose value is chosen from a list on held-out rows.
+struct TunedOption {
+  /// Its key among the method's fields, which is empty if the method has no such option.
+  std::string name{};
+  /// What a record's list of trials calls it.
+  std::string symbol{};
+  std::vector<double> values{0};
 };
 
 class ClassifierMethod : public Method {
  public:
   static constexpr std::string_view kFamily = "classifier";
 
-  /// Chooses the variant and its own settings on held-out training rows, then fits all rows. The same bits at any
-  /// thread count.
+  /// Chooses the variant and its own settings on held-out training rows, then fits all rows. The bits are the same
+  /// at any thread count.
   virtual TrainedClassifier train(const TrainingSet& training, const ClassifierRecipe& recipe,
                                   const TrainingOptions& options) const = 0;
+
+  virtual bool has_c() const { return true; }
+  virtual TunedOption tuned_option() const { return {}; }
 
   /// Whether a score is the logarithm of the odds of its class against the rest.
   virtual bool scores_log_odds() const { return false; }
@@ -53,8 +65,10 @@ class ClassifierMethod : public Method {
   /// Whether its large products run on a device, if there is one.
   virtual bool has_kernel() const { return false; }
 
-  virtual double row_bytes(double nonzeros, double features) const = 0;
-  virtual TrainingCost cost(const TrainingSize& size) const = 0;
+  /// These estimate the memory for one training row, and all other costs. The defaults suit a method that only reads
+  /// the rows.
+  virtual double row_bytes(double /*nonzeros*/, double /*features*/) const { return 0; }
+  virtual TrainingCost cost(const TrainingSize& /*size*/) const { return {0, 0}; }
 
   TrainingShape shape;
 };

@@ -19,7 +19,8 @@ namespace {
 
 constexpr Tag<float> kTag;
 constexpr size_t kStep = kLanes<float>;
-/// Five vectors by two rows, or by two registers of columns, are ten independent sums; and ten classes leave no rest.
+/// Five vectors times two rows, or times two registers of columns, give ten independent sums. Five also divides the
+/// usual ten classes.
 constexpr size_t kGroup = 5;
 
 using Sums = std::array<std::array<Vector<float>, 2>, kGroup>;

@@ -16,12 +16,13 @@ class HeldRows {
   virtual Matrix combine(const Matrix& coefficients) const = 0;
 };
 
-/// A view: each row is `cols` floats that belong to someone else. No result depends on the other vectors that are
-/// given with its own, or on the number of threads.
+/// A view of rows of `cols` floats, which it does not own. A vector's result depends neither on the other vectors in
+/// the same call nor on the number of threads.
 struct DenseRows {
-  /// `multiply` sums so many columns apart, which for ten vectors stay in the L1 cache while the rows go by.
+  /// `multiply` sums each run of this many columns apart. For ten vectors, a run stays in the L1 cache while the rows
+  /// go by.
   static constexpr size_t kSlice = 512;
-  /// `combine` sums so many rows apart.
+  /// `combine` sums each run of this many rows apart.
   static constexpr size_t kCombinedRows = 12;
 
   std::vector<const float*> rows;
@@ -30,12 +31,12 @@ struct DenseRows {
 
   static DenseRows of(const Matrix& matrix);
 
-  /// The same view, whose products run on the current device if that has room for the rows as they are now.
+  /// Returns the same view, whose products run on the current device if that has room for the rows as they are now.
   DenseRows on_device() const;
 
-  /// vᵀx: a row for each vector, and a column for each of these rows.
+  /// Returns vᵀx, with a row for each vector, and a column for each of these rows.
   Matrix multiply(const Matrix& vectors) const;
-  /// Σ βx, for each row of `coefficients`.
+  /// Returns Σ βx for each row β of `coefficients`.
   Matrix combine(const Matrix& coefficients) const;
 };
 

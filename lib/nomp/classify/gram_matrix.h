@@ -23,12 +23,12 @@ class GramMatrix {
 
   GramMatrix(size_t rows, size_t cols, const Reader& read);
 
-  /// Kv for each row v. Zeros in it are skipped, and its result does not depend on the other rows.
+  /// Returns Kv for each row v. Zeros in v are skipped, and its result does not depend on the other rows.
   Matrix multiply(const Matrix& vectors) const;
 
  private:
   size_t size_;
-  /// By band of results, then by slice of the sum.
+  /// They are indexed by band of results, then by slice of the sum.
   std::vector<std::vector<Panels<float>>> tiles_;
   /// On a device, these take the place of the tiles.
   const Device* device_;

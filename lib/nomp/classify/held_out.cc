@@ -64,9 +64,9 @@ double HeldOut::accuracy(const std::function<float(size_t, size_t)>& score) cons
   return accuracy(labels, predicted);
 }
 
-double HeldOut::accuracy_of(const TrainedClassifier& classifier) const {
+double HeldOut::accuracy_of(const TrainedClassifier& classifier, size_t variant) const {
   const auto& [labels, variants] = training_->validation;
-  const Matrix scores = classifier.score(labels.size(), variants[classifier.variant]);
+  const Matrix scores = classifier.score(labels.size(), variants[variant]);
   std::vector<size_t> predicted(labels.size());
   for (size_t image = 0; image < labels.size(); ++image) predicted[image] = best_of(scores.row(image));
   return accuracy(labels, predicted);

@@ -6,13 +6,13 @@
 
 namespace nomp::detail {
 
-/// How many fifths of so many images are held out in turn.
+/// Returns how many fifths of this many images are held out in turn.
 size_t folds_to_hold_out(size_t images, const TrainingOptions& options = {});
 
-/// What a classifier's choices are validated on: the validation set if there is one, and else training images.
+/// The rows on which a classifier's choices are validated: the validation set if there is one, or else training images.
 class HeldOut {
  public:
-  /// `training` outlives this.
+  /// `training` must outlive this.
   HeldOut(const TrainingSet& training, const ClassifierRecipe& recipe, const TrainingOptions& options);
 
   bool has_validation_set() const { return !training_->validation.labels.empty(); }
@@ -20,19 +20,20 @@ class HeldOut {
   /// A class's only image cannot be both held out and learned from, and then there is nothing to choose by.
   bool can_choose() const;
 
-  /// The fits that one validation takes.
+  /// Returns the number of fits that one validation takes.
   size_t folds() const { return folds_; }
   /// An image is held out if this is below `folds`.
   size_t fold_of(size_t image) const { return fold_of_[image]; }
 
-  /// Each class against the rest, without the images of each of `folds`: fold by fold, and class by class within that.
-  /// A problem has ±1 for each row, times its class weight if there are any, or 0 if it is left out.
+  /// Returns the problem of each class against the rest, once without the images of each of `folds`. They go fold by
+  /// fold, and class by class within that. A problem has ±1 for each row, times its class weight if there are any, or 0
+  /// if the row is left out.
   Matrix problems(const std::vector<std::optional<size_t>>& folds) const;
 
-  /// From 0 to 1, from the scores that each image got while it was held out.
+  /// Returns the accuracy, from 0 to 1, of the scores that each image got while it was held out.
   double accuracy(const std::function<float(size_t image, size_t label)>& score) const;
-  /// The same on the validation set, for a classifier of all training rows.
-  double accuracy_of(const TrainedClassifier& classifier) const;
+  /// Returns the accuracy on the validation set of a classifier that was fitted to all training rows of this variant.
+  double accuracy_of(const TrainedClassifier& classifier, size_t variant) const;
 
  private:
   double accuracy(std::span<const uint32_t> labels, std::span<const size_t> predicted) const;

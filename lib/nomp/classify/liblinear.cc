@@ -72,9 +72,9 @@ class LiblinearSolver final : public Solver {
     return std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
   }
 
-  /// By the test that LIBLINEAR's Newton method stops on, since that method can give up without a word. The dual solver
-  /// stops on a gradient that it does not return, but always says when it has not. Its weights are then held to a tenth
-  /// of its tolerance, which is Newton's default.
+  /// This applies the test that LIBLINEAR's Newton method stops on, since that method can give up without a word. The
+  /// dual solver stops on a gradient that it does not return, but always says when it has not. Its weights are then
+  /// held to a tenth of its tolerance, which is Newton's default.
   bool has_converged(std::span<const float> labels, double c, const std::vector<double>& weights) const {
     if (!is_logistic_ && !dual_reached_limit) return true;
     const auto positive = static_cast<double>(std::ranges::count_if(labels, [](float label) { return label > 0; }));

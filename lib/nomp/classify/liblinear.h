@@ -15,7 +15,7 @@ enum class LiblinearLoss : uint8_t {
   kLogistic,      ///< min ½ ‖w‖² + C Σ log(1 + exp(−y wᵀx)), by -s 0
 };
 
-/// A `tolerance` of 0 is LIBLINEAR's default. It is not defined without LIBLINEAR.
+/// A `tolerance` of 0 is LIBLINEAR's default. A build without LIBLINEAR does not define this function.
 std::unique_ptr<Solver> make_liblinear_solver(const SvmRows& rows, LiblinearLoss loss, double tolerance, uint64_t seed);
 
 }  // namespace nomp::detail

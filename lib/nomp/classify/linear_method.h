@@ -1,4 +1,4 @@
-// Linear classifiers, one class against the rest. Scaling, the choice of C and saving are the same for all.
+// A linear classifier fits each class against the rest. Scaling, the choice of C and saving are the same for all.
 #pragma once
 
 #include <memory>
@@ -9,9 +9,9 @@
 namespace nomp::detail {
 
 struct FinalFit {
-  /// A row for each problem, with a weight for each column of the rows.
+  /// It has a row for each problem, with a weight for each column of the rows.
   Matrix weights;
-  /// The problems that stopped short of the tolerance.
+  /// The number of problems that stopped short of the tolerance.
   size_t unconverged = 0;
 };
 
@@ -19,14 +19,14 @@ struct FinalFit {
 /// size multiplies C for that row. A larger C regularises less.
 class Solver {
  public:
-  /// At every call, `rows` hold what they hold now.
+  /// `rows` must outlive this, and must hold the same values at every call as they do now.
   explicit Solver(const SvmRows& rows) : rows_(&rows) {}
   virtual ~Solver() = default;
 
-  /// It does not depend on earlier calls, or on the number of threads.
+  /// The result does not depend on earlier calls, or on the number of threads.
   virtual FinalFit fit(const Matrix& labels, double c) = 0;
 
-  /// wᵀx for every row, closely enough to choose C by. All calls have the same labels.
+  /// Returns wᵀx for every row, closely enough to choose C by. All calls have the same labels.
   virtual Matrix rough_scores(const Matrix& labels, double c);
 
   /// Whether a rough fit starts from the last one.
@@ -44,10 +44,10 @@ class LinearMethod : public ClassifierMethod {
                           const TrainingOptions& options) const final;
 
   double row_bytes(double nonzeros, double features) const final;
-  /// By default, that of a few passes over the rows for each class.
+  /// The default is the cost of a few passes over the rows for each class.
   TrainingCost cost(const TrainingSize& size) const override;
 
-  /// About what training takes, choices included, in units of one fit of all rows and classes.
+  /// Returns about what training takes, choices included, in units of one fit of all rows and classes.
   double count_fits(double variants, size_t c_values, double folds) const;
 };
 

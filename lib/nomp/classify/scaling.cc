@@ -8,6 +8,16 @@
 
 namespace nomp::detail {
 
+RowSource Scaling::apply(RowSource rows) const {
+  return [this, rows = std::move(rows)](const RowVisitor& visit) {
+    rows([&](size_t number, SparseRow row) {
+      std::vector<float> scaled(row.size());
+      for (size_t i = 0; i < row.size(); ++i) scaled[i] = apply(row.indices[i], row.values[i]);
+      visit(number, {row.indices, scaled});
+    });
+  };
+}
+
 Scaling measure_scaling(const RowSource& source, size_t features, double power) {
   tbb::enumerable_thread_specific<std::vector<float>> thread_maxima(features, 0.0F);
   source([&](size_t /*row*/, SparseRow given) {

@@ -100,8 +100,8 @@ void SvmRows::append_constant() {
   });
   const double mean_square =
       std::accumulate(squared_lengths_.begin(), squared_lengths_.end(), 0.0) / static_cast<double>(rows());
-  // The bias is penalised like any weight. Uncentred rows can lean on their common part for next to nothing; a
-  // constant of their own order of length gives centred ones the same freedom.
+  // The bias is penalised like any weight. Uncentred rows can use their common part as a bias at almost no
+  // cost. A constant about as large as the rows are long gives centred rows the same freedom.
   constant_ = centred_ ? static_cast<float>(std::max(1.0, std::sqrt(mean_square) / 2)) : 1;
   const double square = double{constant_} * constant_;
   mean_squared_length_ = mean_square + square;

@@ -18,9 +18,9 @@ namespace nomp::detail {
 /// rows point the same way, converge several times sooner.
 class SvmRows {
  public:
-  /// What a row with so many nonzeros takes.
+  /// Returns the memory that a row with this many nonzeros takes.
   static double bytes_per_row(double nonzeros, double features);
-  /// The values that it stores: all of them, if it is centred.
+  /// Returns how many values such a row stores. A centred row stores all of them.
   static double entries_per_row(double nonzeros, double features);
 
   SvmRows(size_t rows, size_t features, bool always_centred = false)
@@ -30,24 +30,24 @@ class SvmRows {
   Scaling fill(const RowSource& source, double power, uint64_t most_bytes);
 
   size_t rows() const { return starts_.size() - 1; }
-  /// The features, and the constant.
+  /// There is a column for each feature, and one for the constant.
   size_t cols() const { return features_ + 1; }
   SparseRow row(size_t index) const;
   double squared_length(size_t row) const { return squared_lengths_[row]; }
   double mean_squared_length() const { return mean_squared_length_; }
 
-  /// For gram_svm.h: the rows' products, and the weights Σ βx from its coefficients.
+  /// These two serve gram_svm.h. They give the rows' products, and the weights Σ βx from its coefficients.
   GramMatrix gram_matrix() const;
   std::vector<float> combine(std::span<const float> coefficients) const;
 
-  /// For primal_svm.h, if they are centred. It lasts until the next fill.
+  /// Returns a view for primal_svm.h. The rows must be centred, and the view lasts until the next fill.
   DenseRows dense() const;
 
-  /// The bias with which weights for these rows apply to scaled rows that are not stored here.
+  /// Returns the bias with which weights for these rows apply to scaled rows that are not stored here.
   float bias_of(std::span<const float> weights) const;
 
  private:
-  /// Without the constant.
+  /// Returns a row's values without the constant.
   std::span<float> features_of(size_t row) { return {&values_[starts_[row]], starts_[row + 1] - starts_[row] - 1}; }
   Scaling measure(const RowSource& source, double power);
   void make_room(uint64_t most_bytes);

@@ -8,17 +8,17 @@
 
 namespace nomp::detail {
 
-/// The class with the highest score; of equals, the first.
+/// Returns the class with the highest score, and among equals the first.
 size_t best_of(std::span<const float> scores);
 
-/// All that a vote asks of a member's scores (images × classes), in a byte for each: 0 for an image's best class, and
-/// for the others how far they trail it, to within 5%.
+/// Reduces a member's scores (images × classes) to what a vote needs, in a byte for each. An image's best class gets 0,
+/// and each other class gets how far it trails the best, to within 5%.
 std::vector<uint8_t> to_ballot(const Matrix& scores);
-/// Scores that give the same ballot.
+/// Returns scores that give the same ballot.
 Matrix from_ballot(std::span<const uint8_t> ballot, size_t classes);
 
-/// Each image's class by majority among the members' best classes. A tie goes to the highest summed score, as their
-/// ballots have it: so a vote ends the same whether a member's scores were kept or only its ballot.
+/// Returns each image's class by majority among the members' best classes. A tie goes to the highest summed score, as
+/// rounded in the ballots. So a vote ends the same whether a member's scores were kept or only its ballot.
 std::vector<uint32_t> vote(std::span<const Matrix> member_scores);
 
 }  // namespace nomp::detail

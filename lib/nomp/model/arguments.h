@@ -1,13 +1,13 @@
-// What a program hands to the public classes, checked and in the library's own terms.
+// These functions check what a program hands to the public classes, and convert it to the library's own types.
 #pragma once
 
-#include "nomp/images/intake.h"
+#include "nomp/images/input_format.h"
 #include "nomp/model.h"
 #include "nomp/model/recipe.h"
 
 namespace nomp::detail {
 
-/// As a spec would have them.
+/// Returns the options under the keys that a spec would give them.
 Settings to_settings(const ClassifierOptions& options);
 Settings to_settings(const ModelOptions& options);
 
@@ -17,10 +17,10 @@ ModelRecipe to_recipe(const Settings& given, uint64_t& seed);
 
 /// Refuses pixels that fill no whole images, or lie outside their range.
 ImageSource to_source(const Images& images);
-/// The same for images that must have this shape.
+/// Also refuses images of any other shape.
 ImageSource to_source(const Images& images, Shape shape);
 
-/// A copy in canonical order, which knows the images that are copies of others if there are labels.
+/// Copies the images into canonical order. If there are labels, images that are copies of each other form groups.
 ImageSet to_image_set(const Images& images, std::span<const uint32_t> labels = {});
 
 void require_probabilities(bool has_them);

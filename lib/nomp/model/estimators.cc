@@ -54,8 +54,8 @@ RowSource source_of(const SparseMatrix& rows) {
 }
 
 std::vector<Matrix> scores_of(const TrainedModel& model, const Device* device, const Images& images) {
-  const ImageSource framed = to_source(images, model.intake.framed);
-  const Shape shape = model.intake.shape();
+  const ImageSource framed = to_source(images, model.input_format.framed);
+  const Shape shape = model.input_format.shape();
   const ImageSource resized{framed.count, shape, [&](size_t image, std::span<float> pixels) {
                               std::vector<float> whole(framed.shape.size());
                               framed.read(image, whole);
@@ -166,9 +166,9 @@ Model Model::fit(const Images& images, std::span<const uint32_t> labels, const M
 
   Parts model{{.provenance = "\n[settings]\n" + to_settings(options).to_toml(),
                .class_names = std::move(class_names),
-               .intake = {.framed = set.shape(),
-                          .averages_mirror = recipe.mirror == Mirror::kAveraged,
-                          .range = range_of(images)}},
+               .input_format = {.framed = set.shape(),
+                                .averages_mirror = recipe.mirror == Mirror::kAveraged,
+                                .range = range_of(images)}},
               open_device(options.device)};
   Fields encoders = Fields::writing();
   for (const size_t number : recipe.seen) {

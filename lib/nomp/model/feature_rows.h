@@ -1,4 +1,4 @@
-// Shards, read as the rows that a classifier sees: all layers' features side by side.
+// Shards are read here as the rows that a classifier sees, in which all layers' features stand side by side.
 #pragma once
 
 #include "nomp/classify/scaling.h"
@@ -6,10 +6,10 @@
 
 namespace nomp::detail {
 
-/// Consecutive images' shards, one from each layer that the classifier sees.
+/// The shards of a run of consecutive images, one from each layer that the classifier sees.
 struct FeatureBlock {
   std::vector<FeatureShard> own{};
-  /// Of their mirror images, if those are used.
+  /// The shards of their mirror images, if those are used.
   std::vector<FeatureShard> mirrored{};
   /// Keeps the payloads alive.
   std::shared_ptr<const void> owner{};
@@ -17,14 +17,15 @@ struct FeatureBlock {
   std::function<void()> release = [] {};
 };
 
-/// Of an image, of its mirror image, or the mean of both.
+/// Whether a row has the features of an image, those of its mirror image, or the mean of both.
 enum class View : uint8_t { kOwn, kMirrored, kAveraged };
 
-/// Shows `images` (ascending, and counted through all blocks), numbered from 0. There is a pooling for each layer.
+/// Calls the visitor with the row of each of `images`, numbered from 0. Those are ascending indices, counted through
+/// all blocks. `poolings` has one entry for each layer.
 void visit_rows(std::span<const FeatureBlock> blocks, std::span<const size_t> images, View view,
                 std::span<const Pooling> poolings, const RowVisitor& visitor);
 
-/// 0, 1, 2, and so on.
+/// Returns 0, 1, 2, and so on.
 std::vector<size_t> first_numbers(size_t count);
 
 }  // namespace nomp::detail

@@ -1,4 +1,4 @@
-// A trained classifier as plain data: all that it takes to go from pixels to a class.
+// A model is plain data, and holds all that it takes to go from pixels to a class.
 #pragma once
 
 #include <algorithm>
@@ -9,13 +9,14 @@
 #include "nomp/base/settings.h"
 #include "nomp/classify/classifier.h"
 #include "nomp/coding/encoder_method.h"
-#include "nomp/images/intake.h"
+#include "nomp/images/input_format.h"
 #include "nomp/network/pooling.h"
 #include "nomp/network/preprocessing.h"
 
 namespace nomp::detail {
 
-/// Of atoms, gains and whitening. Within it no signal or correlation overflows a float, which the encoders rely on.
+/// No value of the atoms, gains or whitening is larger. So no signal or correlation overflows a float, which the
+/// encoders rely on.
 inline constexpr float kLargestValue = 1e9F;
 
 /// How a layer's codes reach the classifier.
@@ -23,48 +24,50 @@ struct Readout {
   Chosen<EncoderMethod> encoder{};
   Regions regions{};
   Pooling pooling = Pooling::kMax;
+
+  /// Visits the options of pooling. Those of the encoder are stored apart.
+  void fields(Fields& visit) { pooling_fields(visit, regions, pooling); }
 };
 
 struct TrainedLayer {
-  Wiring options{};
+  Wiring wiring{};
   Vectors atoms{};
   std::vector<float> gains{};
-  /// None if the layer only feeds the next.
+  /// It is empty if the layer only feeds the next.
   std::optional<Readout> readout{};
 };
 
-/// One member of a vote.
+/// One stack with its classifier. A vote has several.
 struct TrainedStack {
   double contrast_epsilon = 0;
   std::optional<Whitening> whitening{};
   std::vector<TrainedLayer> layers{};
-  /// Only what it takes to score is kept.
   TrainedClassifier classifier{};
-  /// As `data.shift`.
+  /// The value of `data.shift`.
   size_t shift = 0;
 
   size_t count_features() const {
     size_t features = 0;
     for (const TrainedLayer& layer : layers)
-      features += layer.readout ? layer.readout->regions.count() * layer.options.features : 0;
+      features += layer.readout ? layer.readout->regions.count() * layer.wiring.features : 0;
     return features;
   }
 
-  std::vector<Wiring> layer_options() const {
+  std::vector<Wiring> wirings() const {
     std::vector<Wiring> options;
     options.reserve(layers.size());
-    for (const TrainedLayer& layer : layers) options.push_back(layer.options);
+    for (const TrainedLayer& layer : layers) options.push_back(layer.wiring);
     return options;
   }
 };
 
 struct TrainedModel {
-  /// TOML for a reader: the cell's settings, its data and its accuracy. No prediction depends on it.
+  /// The cell's settings, data and accuracy, as TOML for people to read. No prediction depends on it.
   std::string provenance{};
-  /// Of the algorithms that predicting runs, when the model was trained.
+  /// The versions that the algorithms used in predicting had when the model was trained.
   Settings versions{};
   std::vector<std::string> class_names{};
-  Intake intake{};
+  InputFormat input_format{};
   std::vector<TrainedStack> stacks{};
 
   bool gives_probabilities() const {

@@ -1,5 +1,4 @@
-// A model's file, whose layout docs/models.md gives. Every later release must open it, so it shares no layout with
-// the cache, whose entries can always be computed again.
+// Models are written and read here, in the layout that docs/models.md gives. Every later release must open them.
 #pragma once
 
 #include <cstdint>
@@ -11,18 +10,17 @@
 namespace nomp::detail {
 
 inline constexpr std::string_view kModelMark = "nomp model\r\n";
-inline constexpr uint32_t kModelFormat = 3;
 
 std::string to_bytes(const TrainedModel& model);
 void write_model(const fs::path& path, const TrainedModel& model);
 
-/// Refuses, under `name`, any bytes but those of a model that is safe to predict with. Allocates no more than a small
-/// multiple of their size. One that only gives features has no classes.
+/// Refuses any bytes but those of a model that is safe to predict with, and calls them `name` in its message. It
+/// allocates no more than a small multiple of their size. A model that only gives features has no classes.
 TrainedModel parse_model(std::string_view bytes, std::string_view name = "the file", size_t least_classes = 2);
 TrainedModel read_model(const fs::path& path);
 
-/// The envelope: the mark, the format, the size of the contents, the contents, and a SHA-256 of all those. A fuzzer
-/// gets past the checksum by sealing its input.
+/// Wraps the contents in their envelope: the mark, the format and their size go before them, and a SHA-256 of all that
+/// goes after. A fuzzer seals its input to get past the checksum.
 std::string seal_model(std::string_view contents);
 struct ModelContents {
   uint32_t format;

@@ -21,7 +21,7 @@ size_t images_at_once() { return 8 * Stack::kGroup * thread_count(); }
 
 /// The size of the images is the one thing that a model's file does not pay for in bytes.
 double bytes_to_run(const TrainedStack& stack, Shape image) {
-  const auto sizes = lay_out(image, stack.layer_options());
+  const auto sizes = lay_out(image, stack.wirings());
   double bytes = 0;
   for (size_t i = 0; i < sizes.size(); ++i) {
     const auto& [wiring, atoms, gains, readout] = stack.layers[i];
@@ -42,7 +42,7 @@ Stack build_stack(const TrainedStack& trained, Shape image, uint64_t most_bytes)
   std::vector<Dictionary> dictionaries;
   dictionaries.reserve(trained.layers.size());
   for (const TrainedLayer& layer : trained.layers) dictionaries.emplace_back(layer.atoms, layer.gains);
-  return {Preprocessor(trained.contrast_epsilon, trained.whitening), trained.layer_options(), std::move(dictionaries)};
+  return {Preprocessor(trained.contrast_epsilon, trained.whitening), trained.wirings(), std::move(dictionaries)};
 }
 
 void require_no_overflow(const Matrix& results) {
@@ -95,9 +95,9 @@ std::vector<Matrix> score_images(const TrainedModel& model, const ImageSource& i
   size_t unconverged = 0;
   std::atomic<size_t> done = 0;
   for (const TrainedStack& stack : model.stacks) {
-    const Extractor extractor(stack, model.intake.shape(), most_bytes);
+    const Extractor extractor(stack, model.input_format.shape(), most_bytes);
     const auto rows = [&](const RowVisitor& visitor) {
-      extractor.visit(images, 0, images.count, model.intake.averages_mirror, [&](size_t image, SparseRow row) {
+      extractor.visit(images, 0, images.count, model.input_format.averages_mirror, [&](size_t image, SparseRow row) {
         visitor(image, row);
         progress.update("predicting",
                         static_cast<double>(++done) / static_cast<double>(images.count * model.stacks.size()));
@@ -131,16 +131,16 @@ Matrix mean_probabilities(std::span<const Matrix> stack_scores) {
   return mean;
 }
 
-void compute_features(const TrainedStack& stack, const Intake& intake, const ImageSource& images, uint64_t most_bytes,
-                      Progress& progress, const std::function<void(const Matrix&)>& take) {
-  const Extractor extractor(stack, intake.shape(), most_bytes);
+void compute_features(const TrainedStack& stack, const InputFormat& input_format, const ImageSource& images,
+                      uint64_t most_bytes, Progress& progress, const std::function<void(const Matrix&)>& take) {
+  const Extractor extractor(stack, input_format.shape(), most_bytes);
   const Scaling& scaling = stack.classifier.scaling;
   const size_t features = scaling.inverse_maxima.size();
   const size_t block = std::max(Stack::kGroup * thread_count(), kBlockValues / features);
   std::atomic<size_t> done = 0;
   for (size_t first = 0; first < images.count; first += block) {
     Matrix rows(std::min(block, images.count - first), features);
-    extractor.visit(images, first, rows.rows(), intake.averages_mirror, [&](size_t image, SparseRow row) {
+    extractor.visit(images, first, rows.rows(), input_format.averages_mirror, [&](size_t image, SparseRow row) {
       for (size_t i = 0; i < row.size(); ++i)
         rows(image, row.indices[i]) = scaling.apply(row.indices[i], row.values[i]);
       progress.update("features", static_cast<double>(++done) / static_cast<double>(images.count));

@@ -1,4 +1,4 @@
-// A model at work. It goes through the code that a run goes through, so its scores have the same bits.
+// Predicting with a model goes through the code that a run goes through, so its scores have the same bits.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,7 @@
 
 namespace nomp::detail {
 
-/// From images to a stack's unscaled features.
+/// Computes a stack's unscaled features.
 class Extractor {
  public:
   /// Refuses a stack that would need more than `most_bytes` on the present threads.
@@ -19,7 +19,8 @@ class Extractor {
 
   FeatureBlock extract(const ImageSource& images, size_t first, size_t count, bool with_mirrored) const;
 
-  /// Shows images [first, first + count), numbered from 0. It holds only a few at a time.
+  /// Calls the visitor with the features of images [first, first + count), numbered from 0. It holds only a few at a
+  /// time.
   void visit(const ImageSource& images, size_t first, size_t count, bool averages_mirror,
              const RowVisitor& visitor) const;
 
@@ -35,8 +36,8 @@ class Extractor {
   size_t shift_;
 };
 
-/// Images × classes, for each stack. The stacks take turns, so that only one's Gram matrices are in memory. The images
-/// have the shape that the intake gives.
+/// Returns each stack's scores, as images × classes. The stacks take turns, so that only one's Gram matrices are in
+/// memory. The images must have the model's input shape.
 std::vector<Matrix> score_images(const TrainedModel& model, const ImageSource& images, uint64_t most_bytes,
                                  Progress& progress);
 
@@ -48,11 +49,11 @@ struct Prediction {
 
 std::vector<Prediction> decide(std::span<const Matrix> stack_scores);
 
-/// Images × classes, averaged over the stacks. Only for a model that gives probabilities.
+/// Returns probabilities as images × classes, averaged over the stacks. The scores must be log odds.
 Matrix mean_probabilities(std::span<const Matrix> stack_scores);
 
 /// Hands the scaled rows that one stack's classifier sees to `take`, in order, a block at a time.
-void compute_features(const TrainedStack& stack, const Intake& intake, const ImageSource& images, uint64_t most_bytes,
-                      Progress& progress, const std::function<void(const Matrix&)>& take);
+void compute_features(const TrainedStack& stack, const InputFormat& input_format, const ImageSource& images,
+                      uint64_t most_bytes, Progress& progress, const std::function<void(const Matrix&)>& take);
 
 }  // namespace nomp::detail

@@ -88,7 +88,7 @@ TrainedStack train_stack(const ModelRecipe& recipe, const ImageSet& images, size
   const Training training(recipe, images.size(), seed);
   TrainedClassifier classifier = train_on_features(training, {&features, 1}, images, first_numbers(images.size()),
                                                    classes, {.seed = seed, .most_bytes = memory_size()});
-  TrainedStack trained = to_trained(stack, recipe, training.choices()[classifier.variant]);
+  TrainedStack trained = to_trained(stack, recipe, training.choices()[classifier.chosen.variant]);
   trained.classifier = std::move(classifier);
   return trained;
 }

@@ -1,4 +1,4 @@
-// From a recipe to a trained stack. A run calls the steps one by one, and caches each.
+// These steps turn a recipe into a trained stack. A run calls the steps one by one, and caches each.
 #pragma once
 
 #include "nomp/model/feature_rows.h"
@@ -7,10 +7,10 @@
 
 namespace nomp::detail {
 
-/// All that it takes to go from shards to a classifier.
+/// The options that decide how a classifier is trained on stored features.
 struct Training {
   Training() = default;
-  /// For about so many labelled images.
+  /// `images` is about the number of labelled images, by which the method chooses its solver.
   Training(const ModelRecipe& recipe, size_t images, uint64_t its_seed);
 
   Mirror mirror = Mirror::kUnused;
@@ -21,13 +21,14 @@ struct Training {
   ClassifierRecipe classifier;
   uint64_t seed = 1;
 
-  /// What `kBest` can stand for, in the order of a classifier's variants. Only itself, if no layer asks for it.
+  /// Returns the poolings that `kBest` can stand for, in the order of the classifier's variants. If no layer asks for
+  /// `kBest`, the list has only `kBest` itself.
   std::vector<Pooling> choices() const;
   std::vector<Pooling> poolings_with(Pooling best) const;
   View view() const { return mirror == Mirror::kAveraged ? View::kAveraged : View::kOwn; }
 };
 
-/// The labels and groups of the images at the ascending indices `learned`, still without their features.
+/// Returns the labels and groups of the images at the ascending indices `learned`. The caller adds their features.
 TrainingSet label_rows(const ImageSet& images, std::span<const size_t> learned, size_t classes);
 
 /// The features of a validation set's images, and their labels.
@@ -41,10 +42,10 @@ TrainedClassifier train_on_features(const Training& training, std::span<const Fe
                                     const ImageSet& images, std::span<const size_t> learned, size_t classes,
                                     const TrainingOptions& options, const ValidationFeatures& validation = {});
 
-/// Without its classifier. `best` stands in for `kBest`.
+/// Returns the stack as a model holds it, still without a classifier. `best` takes the place of `kBest`.
 TrainedStack to_trained(const Stack& stack, const ModelRecipe& recipe, Pooling best);
 
-/// The whole of it for one stack of the vote, in memory.
+/// Does all the steps for one stack of a vote, in memory.
 TrainedStack train_stack(const ModelRecipe& recipe, const ImageSet& images, size_t classes, uint64_t seed,
                          size_t member);
 

@@ -1,4 +1,4 @@
-// What a layer costs, roughly, on top of coding/cost.h.
+// These are rough estimates of a layer's time and memory. They build on those of coding/cost.h.
 #pragma once
 
 #include "nomp/coding/cost.h"
@@ -12,23 +12,23 @@ class LayerCosts {
   LayerCosts(const Wiring& wiring, const LayerSizes& sizes, bool is_first, double density,
              const EncoderMethod* encoder);
 
-  /// Seconds for one signal: to cut it out; that, and to hand its correlations on to the next layer; and to learn from
-  /// it.
+  /// These give the seconds for one signal: to cut it out, to cut it out and hand its correlations to the next layer,
+  /// and to learn from it.
   double cut_seconds() const;
   double pass_seconds() const;
   double learn_seconds(const Learner& learner) const;
 
-  /// Of one stored sample.
+  /// Returns the size of one stored sample.
   double signal_bytes() const;
-  /// To run the layer on all threads, without its encoder.
+  /// Returns the memory to run the layer on all threads, without its encoder.
   double bytes() const;
-  /// To learn its dictionary from so many samples.
+  /// Returns the memory to learn its dictionary from this many samples.
   double learning_bytes(const Learner& learner, size_t samples) const;
 
-  /// The number of pooled features, and a guess at how many are not zero in the sum of so many images' features.
+  /// These give the number of pooled features, and a guess at how many are not zero in the sum over `images` images.
   double pooled_features(const Regions& regions) const;
   double pooled_nonzeros(const Regions& regions, size_t images = 1) const;
-  /// A shard of so many images; and all that it takes to make one, beyond the layers' bytes().
+  /// These give the size of a shard of this many images, and the memory to make one beyond the layers' bytes().
   double shard_bytes(const Regions& regions, size_t images, size_t views) const;
   double readout_bytes(const Regions& regions, size_t images, size_t views) const;
 

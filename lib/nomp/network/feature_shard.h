@@ -1,5 +1,5 @@
-// One layer's pooled features for a run of images. Each image has a bitmap of its nonzero features, their maxima
-// and their means: an eighth of a byte for each feature beyond the values, whether they are sparse or dense.
+// A shard holds one layer's pooled features for a run of images. Each image has a bitmap of its nonzero features, and
+// then their maxima and their means. The bitmap costs one bit for each feature, whether they are sparse or dense.
 #pragma once
 
 #include <span>
@@ -17,15 +17,15 @@ std::string pack_shard(size_t features, std::vector<std::string> images);
 /// With a shift, an image's features are the mean of its own and those of the image moved towards two opposite corners.
 inline size_t count_shifts(size_t shift) { return shift == 0 ? 1 : 3; }
 
-/// One pass over images [first, first + count), with a shard's payload for each tap. `done` hears of each group of
-/// images.
+/// Makes one pass over images [first, first + count), and returns a shard's payload for each tap. `done` is called with
+/// the size of each group of images that is finished.
 std::vector<std::string> extract_shards(const Stack& stack, std::span<const Tap> taps, const ImageSource& images,
                                         size_t first, size_t count, bool mirrored, size_t shift,
                                         const std::function<void(size_t)>& done);
 
 class FeatureShard {
  public:
-  /// The payload outlives this.
+  /// The payload must outlive this.
   explicit FeatureShard(std::string_view payload);
 
   size_t images() const { return images_.size(); }

@@ -3,7 +3,34 @@
 #include <algorithm>
 #include <cmath>
 
+#include "nomp/base/fields.h"
+
 namespace nomp::detail {
+
+void Wiring::patch_fields(Fields& visit, double least_features) {
+  visit("patch", patch, between(1, 64), "The side of a patch: in pixels, or in positions of the pooled map below.",
+        "`6`; above layer 1, `2`");
+  visit("stride", stride, between(1, 64), "The step from patch to patch.");
+  visit("features", features, between(least_features, 1e6),
+        "Outputs at each position. A signed encoder has half as many atoms, and its code is split by sign.",
+        "`3200`; above layer 1, `6400`");
+}
+
+void Wiring::input_fields(Fields& visit) {
+  visit("input_keep", input_keep, between(1e-4, 1),
+        "The share of the correlations below that survives the threshold at each position.");
+  visit("input_pool", input_pool, between(1, 64), "The side of the squares that those are pooled over.");
+  visit("input_overlap", input_overlap, between(0, 64), "Each square reaches so far into the next.");
+  visit.word("input_pooling", input_pooling, std::span(kPoolings).first(2), "How they are pooled.");
+}
+
+void Wiring::fields(Fields& visit) {
+  patch_fields(visit, 0);
+  input_fields(visit);
+  visit("split_input", split_input);
+  visit("split_code", split_code);
+  visit("twins", twins);
+}
 
 size_t Wiring::kept_of(size_t correlations) const {
   return std::max<size_t>(1, std::lround(input_keep * static_cast<double>(correlations)));

@@ -10,6 +10,8 @@
 
 namespace nomp::detail {
 
+class Fields;
+
 /// `kBest` stands only in a recipe, until training has chosen one of the others.
 enum class Pooling : uint8_t { kMax, kMean, kBest };
 inline constexpr std::array<std::string_view, 3> kPoolings{"max", "mean", "best"};
@@ -19,32 +21,39 @@ inline std::string_view name_of(Pooling pooling) { return kPoolings.at(static_ca
 struct Wiring {
   size_t patch = 6;
   size_t stride = 1;
-  /// Outputs at each position: the atoms, or twice as many if the code is split.
+  /// The number of outputs at each position: one for each atom, or twice as many if the code is split.
   size_t features = 0;
   bool split_input = false;
   bool split_code = false;
 
-  /// Above the first layer: the share of the correlations below that survives at each position, and the side of the
-  /// squares that those are then pooled over, without the positions by which each reaches into the next.
+  /// These apply above the first layer. At each position of the map below, the share `input_keep` of the correlations
+  /// survives. Those are pooled over squares that lie `input_pool` apart and overlap by `input_overlap` positions.
   double input_keep = 0.1;
   size_t input_pool = 1;
   size_t input_overlap = 0;
   Pooling input_pooling = Pooling::kMax;
 
-  /// Signed atoms are learned, and made nonnegative by the paper's equation 10.
+  /// Signed atoms are learned, and each atom d becomes two nonnegative ones, S(d) and S(−d): the paper's equation 10.
   bool twins = false;
 
+  /// Visits every member, for cache keys and models. A spec gives only those of the next two functions, which this one
+  /// calls, so a new option is declared in one of those.
+  void fields(Fields& visit);
+  /// `features` is 0 while a stage learns the layer's dictionary, but a spec must ask for at least 1.
+  void patch_fields(Fields& visit, double least_features);
+  void input_fields(Fields& visit);
+
   size_t atoms() const { return split_code ? features / 2 : features; }
-  /// How many of so many correlations below survive.
+  /// Returns how many of a position's correlations in the map below survive.
   size_t kept_of(size_t correlations) const;
-  /// The map below, once pooled.
+  /// Returns the shape of the map below after pooling.
   Shape pooled(Shape below) const;
 };
 
 struct LayerSizes {
-  /// After pooling.
+  /// The map that the layer reads, after pooling.
   Shape input;
-  /// No positions if the patch is larger than the input.
+  /// It has no positions if the patch is larger than the input.
   Shape output;
   /// The length of one patch, before any split.
   size_t dimension;
@@ -55,7 +64,7 @@ struct LayerSizes {
 
 std::vector<LayerSizes> lay_out(Shape image, std::span<const Wiring> layers);
 
-/// Images, or their feature maps, one after another; each by row, then column, then channel.
+/// Several images or feature maps of one shape. Each is stored by row, then column, then channel.
 struct Maps {
   Maps(size_t maps, Shape each) : shape(each), values(maps, each.size()) {}
 
@@ -65,7 +74,7 @@ struct Maps {
   void cut(size_t map, size_t y, size_t x, size_t side, float* out) const;
   /// Flips every map left to right.
   void mirror();
-  /// Every map moved so many positions down and to the right. Its edges are repeated to fill the gap.
+  /// Returns the maps moved `by` positions down and to the right. The edges are repeated to fill the gap.
   Maps moved(ptrdiff_t by) const;
 
   Shape shape;

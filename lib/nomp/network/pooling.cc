@@ -7,6 +7,12 @@
 
 namespace nomp::detail {
 
+void pooling_fields(Fields& visit, Regions& regions, Pooling& pooling) {
+  regions.fields(visit);
+  visit.word("pooling", pooling, kPoolings,
+             "How each region is pooled. `best` chooses on training rows, once for all layers that say so.");
+}
+
 RegionPooler::RegionPooler(size_t images, Shape map, const Regions& regions, bool split_code)
     : map_(map), split_code_(split_code) {
   for (const size_t grid : regions.grids)

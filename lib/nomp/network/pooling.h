@@ -8,7 +8,11 @@
 
 namespace nomp::detail {
 
-/// A row for each image: the features of each region in turn. Both poolings come from one pass over the codes.
+/// Visits the options that say how a layer's codes are pooled for the classifier, for specs and models alike.
+void pooling_fields(Fields& visit, Regions& regions, Pooling& pooling);
+
+/// Each matrix has a row for each image, with the features of each region in turn. Both poolings come from one pass
+/// over the codes.
 struct Pooled {
   Matrix maxima;
   Matrix means;
@@ -20,13 +24,13 @@ class RegionPooler final : public CodeSink {
   /// With `split_code`, an atom's negative coefficients are a feature of their own, in the second half.
   RegionPooler(size_t images, Shape map, const Regions& regions, bool split_code);
 
-  /// Row 0 of the next batch is this position, counted through all images.
+  /// Says which position, counted through all images, is row 0 of the next batch.
   void seek(size_t position) { first_position_ = position; }
   void put(size_t row, SparseRow code) override;
   void put(size_t row, std::span<const float> code) override;
 
-  /// For a device, which pools by itself: each region's positions in ascending order, with their weights; and where the
-  /// maxima go, and the sums that `finish` turns into means.
+  /// These two are for a device, which pools by itself. `members` lists each region's positions in ascending order,
+  /// with their weights. The device puts its maxima and sums in `totals`, and `finish` turns the sums into means.
   std::vector<std::vector<Regions::Share>> members() const;
   Pooled& totals() { return pooled_; }
 
@@ -43,7 +47,7 @@ class RegionPooler final : public CodeSink {
   /// Calls `add` with the number of each region that has the position, and its weight there.
   template <class Add>
   void for_each_region(size_t position, const Add& add) const;
-  /// The same for a row of the batch, with its weight and where each region's maxima and sums begin.
+  /// Calls `add` for each region that has a row of the batch, with its weight and the region's maxima and sums.
   template <class Add>
   void add_to_regions(size_t row, const Add& add);
 

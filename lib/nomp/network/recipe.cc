@@ -19,7 +19,7 @@ void by_layer(Fields& visit, bool is_first, std::string_view name, T& member, co
 
 std::string describe(Shape shape) { return fmt::format("{} × {} × {}", shape.height, shape.width, shape.channels); }
 
-/// What keeps a window of this side from fitting, with the size of every map.
+/// Refuses a window of this side if it does not fit the map. The message lists the size of every map.
 void require_within(size_t side, Shape map, const std::string& key, Shape image, std::span<const LayerSizes> sizes) {
   if (side <= std::min(map.height, map.width)) return;
   std::string stack = fmt::format(":\n  images: {}", describe(image));
@@ -57,11 +57,9 @@ void require_feasible_methods(const LayerRecipe& layer, const std::string& prefi
 std::string layer_prefix(size_t layer) { return fmt::format("layer.{}.", layer + 1); }
 
 void LayerRecipe::fields(Fields& visit, bool is_first) {
-  by_layer<size_t>(visit, is_first, "patch", wiring.patch, between(1, 64), 6, 2,
-                   "The side of a patch: in pixels, or in positions of the pooled map below.");
-  visit("stride", wiring.stride, between(1, 64), "The step from patch to patch.");
-  by_layer<size_t>(visit, is_first, "features", wiring.features, between(1, 1e6), 3200, 6400,
-                   "Outputs at each position. A signed encoder has half as many atoms, and its code is split by sign.");
+  wiring.patch = is_first ? 6 : 2;
+  wiring.features = is_first ? 3200 : 6400;
+  wiring.patch_fields(visit, 1);
   visit.method("encoder", encoder, {"nomp"}, [&](EncoderMethod& fresh) {
     if (!is_first && fresh.penalty) fresh.penalty = std::min(*fresh.penalty, kFieldLength);
     fresh.suit_defaults(std::max<size_t>(1, wiring.features / (fresh.is_nonnegative() ? 1 : 2)));
@@ -109,18 +107,9 @@ void LayerRecipe::fields(Fields& visit, bool is_first) {
     });
   });
   visit.when(!is_first, "above layer 1", [&] {
-    visit("input_keep", wiring.input_keep, between(1e-4, 1),
-          "The share of the correlations below that survives the threshold at each position.");
-    visit("input_pool", wiring.input_pool = 2, between(1, 64), "The side of the squares that those are pooled over.");
-    visit("input_overlap", wiring.input_overlap, between(0, 64), "Each square reaches so far into the next.");
-    visit.word("input_pooling", wiring.input_pooling, std::span(kPoolings).first(2), "How they are pooled.");
+    wiring.input_pool = 2;
+    wiring.input_fields(visit);
   });
-}
-
-void LayerRecipe::readout_fields(Fields& visit) {
-  regions.fields(visit);
-  visit.word("pooling", pooling, kPoolings,
-             "How each region is pooled. `best` chooses on training rows, once for all layers that say so.");
 }
 
 Wiring LayerRecipe::input_wiring() const {

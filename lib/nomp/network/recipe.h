@@ -1,15 +1,14 @@
-// A stack as a spec or a program asks for it.
+// A recipe holds the options of a stack's layers, as a spec or a program gives them.
 #pragma once
 
 #include "nomp/dictionary/learner.h"
-#include "nomp/network/layer.h"
-#include "nomp/network/regions.h"
+#include "nomp/network/pooling.h"
 
 namespace nomp::detail {
 
 inline constexpr size_t kMostLayers = 16;
 
-/// "layer.1." for layer 0.
+/// Returns the prefix of a layer's keys, such as "layer.1." for layer 0.
 std::string layer_prefix(size_t layer);
 
 struct LayerRecipe {
@@ -20,7 +19,7 @@ struct LayerRecipe {
   Chosen<Learner> learner{};
   size_t samples = 0;
 
-  /// Of the first layer.
+  /// These three apply to the first layer only.
   double contrast_epsilon = 10;
   bool whiten = true;
   /// Cross-validation prefers this to the customary 0.1: experiments/readings/.
@@ -31,13 +30,13 @@ struct LayerRecipe {
   Pooling pooling = Pooling::kBest;
 
   void fields(Fields& visit, bool is_first);
-  void readout_fields(Fields& visit);
+  void readout_fields(Fields& visit) { pooling_fields(visit, regions, pooling); }
 
-  /// While its dictionary is still to be learned: only what decides the learner's signals.
+  /// Returns only that part of the wiring which decides the learner's signals, so that more layers share a dictionary.
   Wiring input_wiring() const;
 };
 
-/// The wiring of the lowest `depth` layers.
+/// Returns the wiring of the lowest `depth` layers.
 std::vector<Wiring> wiring_of(std::span<const LayerRecipe> layers, size_t depth);
 
 /// Refuses a stack that does not fit the images. The layers that are `seen`, counted from 1, must fit their grids too.

@@ -27,8 +27,8 @@ Maps cut_fields(const ImageSet& images, const LayerSizes& top, uint64_t seed, si
 }
 
 /// Hands one encoder's codes to the poolers of all its taps.
-struct Outlet final : CodeSink {
-  explicit Outlet(const Encoder* source) : encoder(source) {}
+struct PoolerGroup final : CodeSink {
+  explicit PoolerGroup(const Encoder* source) : encoder(source) {}
 
   void put(size_t row, SparseRow code) override {
     for (RegionPooler* pooler : poolers) pooler->put(row, code);
@@ -41,14 +41,14 @@ struct Outlet final : CodeSink {
   std::vector<RegionPooler*> poolers;
 };
 
-std::vector<Outlet> outlets_of(size_t layer, std::span<const Tap> taps, std::span<RegionPooler> poolers) {
-  std::vector<Outlet> outlets;
+std::vector<PoolerGroup> group_by_encoder(size_t layer, std::span<const Tap> taps, std::span<RegionPooler> poolers) {
+  std::vector<PoolerGroup> groups;
   for (size_t t = 0; t < taps.size(); ++t) {
     if (taps[t].layer != layer) continue;
-    const auto known = std::ranges::find(outlets, taps[t].encoder.get(), &Outlet::encoder);
-    (known == outlets.end() ? outlets.emplace_back(taps[t].encoder.get()) : *known).poolers.push_back(&poolers[t]);
+    const auto known = std::ranges::find(groups, taps[t].encoder.get(), &PoolerGroup::encoder);
+    (known == groups.end() ? groups.emplace_back(taps[t].encoder.get()) : *known).poolers.push_back(&poolers[t]);
   }
-  return outlets;
+  return groups;
 }
 
 }  // namespace
@@ -86,15 +86,15 @@ Maps Stack::run(Maps maps, std::span<const Tap> taps, std::span<RegionPooler> po
     if (taps.empty() || layer + 1 < depth)
       next.emplace(maps.count(), sizes[layer], layers_[layer].split_code, layers_[layer + 1]);
     Batch batch(dictionary(layer));
-    std::vector<Outlet> outlets = outlets_of(layer, taps, poolers);
+    std::vector<PoolerGroup> groups = group_by_encoder(layer, taps, poolers);
     const size_t positions = maps.count() * sizes[layer].output.positions();
-    for (const Outlet& outlet : outlets) outlet.encoder->expect(positions);
+    for (const PoolerGroup& group : groups) group.encoder->expect(positions);
     for (size_t first = 0; first < positions; first += Batch::kSize) {
       const size_t count = std::min(Batch::kSize, positions - first);
       cut_signals(layer, maps, sizes[layer].output, first, count, batch.refill());
       for (size_t i = 0; next && i < count; ++i) next->put(first + i, batch.correlations().row(i));
       for (RegionPooler& pooler : poolers) pooler.seek(first);
-      for (Outlet& outlet : outlets) outlet.encoder->encode(batch, outlet);
+      for (PoolerGroup& group : groups) group.encoder->encode(batch, group);
     }
     if (next) maps = next->finish();
   }

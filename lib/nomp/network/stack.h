@@ -11,7 +11,7 @@ namespace nomp::detail {
 
 /// A place where features leave the stack for a classifier. Taps with the same encoder share its work.
 struct Tap {
-  /// Counted from 0.
+  /// Layers are counted from 0.
   size_t layer;
   std::shared_ptr<const Encoder> encoder;
   Regions regions;
@@ -22,7 +22,7 @@ struct Tap {
 /// correlations, whichever encoder that is. Only a few images' maps exist at a time.
 class Stack {
  public:
-  /// Images to give features() at once, so that the few positions of a high layer still fill its batches.
+  /// features() should get this many images at once, so that the few positions of a high layer still fill its batches.
   static constexpr size_t kGroup = 5;
 
   /// The top layer may lack its dictionary, while that is still to be learned.
@@ -33,18 +33,19 @@ class Stack {
   const Preprocessor& preprocessor() const { return preprocessor_; }
   std::vector<Dictionary> take_dictionaries() && { return std::move(dictionaries_); }
 
-  /// One result for each tap. An image's features do not depend on the others in `images`.
+  /// Returns one result for each tap. An image's features do not depend on the others in `images`.
   std::vector<Pooled> features(Maps images, std::span<const Tap> taps) const;
 
-  /// How many layers run for these taps. Without any, those below the top do, to give it its input.
+  /// Returns how many layers must run for these taps. Without taps, all but the top layer run, to give it its input.
   size_t depth_for(std::span<const Tap> taps) const;
   std::vector<RegionPooler> poolers_for(const Maps& images, std::span<const Tap> taps) const;
 
-  /// The top layer's input at `count` random positions of random images: samples number `first` and on of `seed`.
+  /// Returns the top layer's input at random positions of random images. These are samples [first, first + count) of
+  /// the sequence that `seed` gives.
   Vectors sample_inputs(const ImageSet& images, uint64_t seed, size_t first, size_t count) const;
 
  private:
-  /// The signals of a layer's positions [first, first + count), counted through all maps.
+  /// Sets `signals` to those of a layer's positions [first, first + count), counted through all maps.
   void cut_signals(size_t layer, const Maps& input, Shape output, size_t first, size_t count, Matrix& signals) const;
   /// Without taps, it returns the top layer's input.
   Maps run(Maps maps, std::span<const Tap> taps, std::span<RegionPooler> poolers) const;
@@ -55,7 +56,7 @@ class Stack {
   std::vector<Dictionary> dictionaries_;
 };
 
-/// Images [first, first + count), flipped left to right if `mirrored`.
+/// Reads images [first, first + count), flipped left to right if `mirrored`.
 Maps read_images(const ImageSource& images, size_t first, size_t count, bool mirrored);
 
 }  // namespace nomp::detail

@@ -38,8 +38,9 @@ std::vector<std::string> extract_features() {
       {{.patch = 3, .features = 30, .split_input = true},
        {.patch = 2, .features = 42, .split_code = true, .input_keep = 0.3, .input_pool = 2}},
       std::move(dictionaries));
+  const auto blurred = read_fields<Regions>(Settings().set("blur", 0.5));
   const std::vector<Tap> taps{
-      {0, prepare_rule(stack.dictionary(0), ThresholdOptions{ThresholdRule::kRelative, 0.5}), {{2}, 0.5}},
+      {0, prepare_rule(stack.dictionary(0), ThresholdOptions{ThresholdRule::kRelative, 0.5}), blurred},
       {1, prepare_rule(stack.dictionary(1), PursuitOptions{PursuitRule::kSigned, 4}), {{1, 2}}}};
   const Shape shape{8, 9, 3};
   const Matrix pixels = random_values(2, shape.size(), -255);

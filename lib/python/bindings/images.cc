@@ -27,30 +27,30 @@ struct Lesson {
     const auto data = read_fields<DataOptions>(given.under("data.").set("path", array.name()));
     const auto [read, range] = read_training_images(PictureList::of_array(array), data.own_request(), progress);
     images = read;
-    intake = {.framed = images.shape(), .framing = data.framing, .range = range};
+    input_format = {.framed = images.shape(), .framing = data.framing, .range = range};
   }
 
   uint64_t seed = ModelOptions().seed;
   ModelRecipe recipe;
   ImageSet images;
-  Intake intake;
+  InputFormat input_format;
 };
 
 nb::bytes learn_features(const Call& call, const NpyReader& array, const Texts& settings) {
   const std::string bytes = call.run([&] {
-    const auto [seed, recipe, images, intake] = Lesson(array, settings, call.remarks);
+    const auto [seed, recipe, images, input_format] = Lesson(array, settings, call.remarks);
     recipe.require_feasible(images.shape());
     TrainedStack stack = to_trained(learn_stack(recipe.layers, images, seed, &call.remarks), recipe, Pooling::kMax);
     const size_t features = stack.count_features();
-    stack.classifier = {.scaling = {std::vector<float>(features, 1)}, .weights = Matrix(features + 1, 0)};
-    return to_bytes({.intake = intake, .stacks = {stack}});
+    stack.classifier = {Scaling{std::vector<float>(features, 1)}, make_linear_scorer(Matrix(features + 1, 0))};
+    return to_bytes({.input_format = input_format, .stacks = {stack}});
   });
   return nb::bytes(bytes.data(), bytes.size());
 }
 
 Numpy<float> sample_patches(const Call& call, const NpyReader& array, const Texts& settings) {
   return to_numpy(call.run([&] {
-    const auto [seed, recipe, images, intake] = Lesson(array, settings, call.remarks);
+    const auto [seed, recipe, images, input_format] = Lesson(array, settings, call.remarks);
     require_feasible(recipe.layers, {}, images.shape());
     const LayerRecipe& first = recipe.layers.front();
     return draw_patches(learn_preprocessor(first, images, seed), first, images, seed).dense();
@@ -68,11 +68,11 @@ std::tuple<nb::bytes, Names, std::string> open_model(const fs::path& path) {
   return {nb::bytes(bytes.data(), bytes.size()), classes, changed_algorithm(model.versions)};
 }
 
-GivenPictures open_pictures(const Pictures& pictures, const Intake& intake, const std::vector<double>& range,
+GivenPictures open_pictures(const Pictures& pictures, const InputFormat& input_format, const std::vector<double>& range,
                             Progress& progress) {
   GivenOptions options;
   if (!range.empty()) options.range = to_scale("range", range);
-  return std::visit([&](const auto& given) { return GivenPictures(given, intake, options, progress); }, pictures);
+  return std::visit([&](const auto& given) { return GivenPictures(given, input_format, options, progress); }, pictures);
 }
 
 std::vector<nb::bytes> names_of_pictures(const GivenPictures& pictures) {
@@ -97,7 +97,8 @@ std::tuple<std::vector<nb::bytes>, Numpy<uint32_t>, Numpy<float>> predict(const 
                                                                           bool with_probabilities) {
   const TrainedModel model = parse(bytes);
   if (with_probabilities) require_probabilities(model.gives_probabilities());
-  const GivenPictures pictures = call.run([&] { return open_pictures(given, model.intake, range, call.remarks); });
+  const GivenPictures pictures =
+      call.run([&] { return open_pictures(given, model.input_format, range, call.remarks); });
   const std::vector<Matrix> scores =
       call.run([&] { return score_images(model, pictures.source(), memory_size(), call.remarks); });
   return {names_of_pictures(pictures), to_numpy(vote(scores)),
@@ -110,12 +111,14 @@ std::tuple<std::vector<nb::bytes>, Csr> features(const Call& call, const nb::byt
   const TrainedModel model = parse(bytes);
   require(stack >= 1 && stack <= std::ssize(model.stacks), "stack", stack, "the model has {}", model.stacks.size());
   const TrainedStack& chosen = model.stacks[static_cast<size_t>(stack - 1)];
-  const GivenPictures pictures = call.run([&] { return open_pictures(given, model.intake, range, call.remarks); });
+  const GivenPictures pictures =
+      call.run([&] { return open_pictures(given, model.input_format, range, call.remarks); });
   SparseMatrix rows = call.run([&] {
     SparseMatrix all{.cols = chosen.count_features()};
-    compute_features(chosen, model.intake, pictures.source(), memory_size(), call.remarks, [&](const Matrix& block) {
-      for (size_t row = 0; row < block.rows(); ++row) all.append(block.row(row));
-    });
+    compute_features(chosen, model.input_format, pictures.source(), memory_size(), call.remarks,
+                     [&](const Matrix& block) {
+                       for (size_t row = 0; row < block.rows(); ++row) all.append(block.row(row));
+                     });
     return all;
   });
   return {names_of_pictures(pictures), to_csr(std::move(rows))};

@@ -5,7 +5,7 @@
 #include "harness/io/readable_name.h"
 #include "nomp/base/check.h"
 #include "nomp/base/text.h"
-#include "nomp/images/intake.h"
+#include "nomp/images/input_format.h"
 
 namespace nomp::detail {
 namespace {

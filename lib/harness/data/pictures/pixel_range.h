@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "harness/data/pictures/stored_picture.h"
-#include "nomp/images/intake.h"
+#include "nomp/images/input_format.h"
 
 namespace nomp::detail {
 

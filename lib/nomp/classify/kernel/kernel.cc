@@ -14,7 +14,11 @@
 namespace nomp::detail {
 namespace {
 
-/// Rows that go past the centres together, so that laying those out costs little beside the products.
+/// The value 1 is stored as this.
+constexpr float kUnit = 32767;
+
+/// Rows are compared with the centres a block at a time, so that laying the centres out costs little beside the
+/// products.
 struct Block {
   std::vector<size_t> numbers;
   /// The rows at unit length, cut into slices of kTile features.
@@ -31,7 +35,7 @@ struct Block {
   }
 };
 
-/// Of the block's rows with `count` centres.
+/// Returns the cosines of the block's rows with `count` centres.
 Matrix cosines(const Block& block, const Centres& centres, size_t first, size_t count) {
   Matrix sums(block.numbers.size(), count);
   Matrix products(sums.rows(), count);
@@ -47,7 +51,7 @@ Matrix cosines(const Block& block, const Centres& centres, size_t first, size_t 
   return sums;
 }
 
-/// With all centres, a tile of them at a time.
+/// Returns the cosines with all centres, in a matrix for each tile of them.
 std::vector<Matrix> cosines(const Block& block, const Centres& centres) {
   std::vector<Matrix> tiles(divide_up(centres.size(), kTile));
   parallel_blocks(centres.size(), kTile,
@@ -55,7 +59,7 @@ std::vector<Matrix> cosines(const Block& block, const Centres& centres) {
   return tiles;
 }
 
-/// The same on a device, as a single tile.
+/// Returns the same bits from a device, in a single matrix.
 std::vector<Matrix> cosines(const Block& block, const Device& device, const SlicedRows& centres, size_t count) {
   const size_t rows = block.numbers.size();
   const auto given = device.sliced_rows(rows, false);
@@ -69,23 +73,27 @@ std::vector<Matrix> cosines(const Block& block, const Device& device, const Slic
   return tiles;
 }
 
-void score_block(const Block& block, const std::vector<Matrix>& tiles, double gamma, const Matrix& weights,
-                 Matrix& scores) {
-  parallel_for(block.numbers.size(), [&](size_t row) {
-    std::vector<double> sums(weights.cols());
-    for (size_t centre = 0; const Matrix& tile : tiles) {
-      for (const float cosine : tile.row(row)) {
-        const double value = kernel_of(cosine, gamma);
-        for (size_t label = 0; label < sums.size(); ++label) sums[label] += value * weights(centre, label);
-        ++centre;
-      }
+}  // namespace
+
+const Registered<KernelScorer> kKernelScorer("kernel", "", 1);
+
+double Centres::bytes_to_compare(double centres, double features) { return 4 * 3.0 * kTile * (centres + features); }
+
+Centres Centres::of(size_t count, size_t features, const RowSource& rows) {
+  std::vector<int16_t> values(count * features);
+  rows([&](size_t row, SparseRow given) {
+    for (size_t i = 0; i < given.size(); ++i) {
+      values[(row * features) + given.indices[i]] =
+          static_cast<int16_t>(std::lrint(std::clamp(given.values[i], -1.0F, 1.0F) * kUnit));
     }
-    for (size_t label = 0; label < sums.size(); ++label)
-      scores(block.numbers[row], label) = static_cast<float>(sums[label]);
   });
+  return {features, std::move(values)};
 }
 
-}  // namespace
+Centres Centres::read(PartReader& in, size_t features) {
+  const size_t count = in.count("the number of centres", 1, in.bytes().rest().size());
+  return {features, in.array<int16_t>("the centres", count, features)};
+}
 
 Centres::Centres(size_t features, std::vector<int16_t> values)
     : features_(features), values_(std::move(values)), inverse_lengths_(values_.size() / features) {
@@ -101,22 +109,26 @@ void Centres::keep_first(size_t count) {
   inverse_lengths_.resize(count);
 }
 
-Matrix Kernel::score(size_t count, const RowSource& rows, const Scaling& scaling, const Matrix& weights) const {
-  Matrix scores(count, weights.cols());
+void Centres::compare(size_t count, const RowSource& rows, const CosineVisitor& visit) const {
   // Taking the centres to a device costs as much as scoring some tens of rows without it.
   constexpr size_t kLeastDeviceRows = 64;
   const Device* device = count >= kLeastDeviceRows ? current_device() : nullptr;
-  const auto sliced = device != nullptr ? device->sliced_rows(centres.size(), count > kTile) : nullptr;
-  if (sliced) sliced->add_slices(centres.features(), kTile, std::cref(centres));
+  const auto sliced = device != nullptr ? device->sliced_rows(size(), count > kTile) : nullptr;
+  if (sliced) sliced->add_slices(features_, kTile, std::cref(*this));
   const auto finish = [&](const Block& block) {
-    score_block(block, sliced ? cosines(block, *device, *sliced, centres.size()) : cosines(block, centres), gamma,
-                weights, scores);
+    const std::vector<Matrix> tiles = sliced ? cosines(block, *device, *sliced, size()) : cosines(block, *this);
+    parallel_for(block.numbers.size(), [&](size_t row) {
+      std::vector<float> joined;
+      joined.reserve(size());
+      for (const Matrix& tile : tiles) joined.insert(joined.end(), tile.row(row).begin(), tile.row(row).end());
+      visit(block.numbers[row], joined);
+    });
   };
   std::mutex mutex;
   Block waiting;
   rows([&](size_t number, SparseRow row) {
-    std::vector<float> unit(centres.features());
-    for (size_t i = 0; i < row.size(); ++i) unit[row.indices[i]] = scaling.apply(row.indices[i], row.values[i]);
+    std::vector<float> unit(features_);
+    for (size_t i = 0; i < row.size(); ++i) unit[row.indices[i]] = row.values[i];
     normalize(unit);
     std::unique_lock lock(mutex);
     waiting.add(number, unit);
@@ -127,7 +139,30 @@ Matrix Kernel::score(size_t count, const RowSource& rows, const Scaling& scaling
     finish(full);
   });
   if (!waiting.numbers.empty()) finish(waiting);
+}
+
+Matrix KernelScorer::score(size_t count, const RowSource& rows) const {
+  Matrix scores(count, weights.cols());
+  centres.compare(count, rows, [&](size_t row, std::span<const float> cosines) {
+    std::vector<double> sums(weights.cols());
+    for (size_t centre = 0; centre < cosines.size(); ++centre) {
+      const double value = kernel_of(cosines[centre], gamma);
+      for (size_t label = 0; label < sums.size(); ++label) sums[label] += value * weights(centre, label);
+    }
+    for (size_t label = 0; label < sums.size(); ++label) scores(row, label) = static_cast<float>(sums[label]);
+  });
   return scores;
+}
+
+void KernelScorer::write(PartWriter& out) const {
+  centres.write(out.number(gamma));
+  out.array(weights.values());
+}
+
+void KernelScorer::read(PartReader& in, size_t features, size_t classes) {
+  gamma = in.number("the kernel's γ", 0, 1e6);
+  centres = Centres::read(in, features);
+  weights = in.matrix("the weights", centres.size(), classes);
 }
 
 }  // namespace nomp::detail

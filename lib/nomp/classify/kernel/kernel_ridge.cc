@@ -6,20 +6,20 @@
 #include "nomp/base/parallel.h"
 #include "nomp/base/random.h"
 #include "nomp/base/text.h"
-#include "nomp/classify/classifier.h"
-#include "nomp/classify/held_out.h"
+#include "nomp/classify/kernel/kernel.h"
 #include "nomp/classify/kernel/ridge_solvers.h"
+#include "nomp/classify/search.h"
 
 namespace nomp::detail {
 namespace {
 
-/// Not by the machine's memory, or a spec would give other numbers on another machine. Either way the matrices of a
-/// validation take about 12 GB at most.
+/// These limits do not depend on the machine's memory, or a spec would give other numbers on another machine. Under
+/// either, the matrices of a validation take about 12 GB at most.
 constexpr size_t kMostExactRows = 60'000;
 constexpr size_t kMostNystromEntries = 1'200'000'000;
 constexpr std::array kDefaultC{0.5, 5.0, 50.0};
 
-/// As LIBLINEAR's C, which weighs the loss against ‖w‖² / 2.
+/// C means what it does in LIBLINEAR, where it weighs the loss against ‖w‖² / 2.
 double ridge_of(double c) { return 1 / (2 * c); }
 
 struct KernelOptions {
@@ -31,10 +31,11 @@ struct KernelOptions {
   }
 };
 
-/// The work in multiply-adds, and the memory.
+/// Estimates the work, in multiply-adds, and the memory.
 struct KernelSize {
   double rows, centres, features;
-  /// What a validation tries, and the folds that it holds out: none, if there is nothing to choose.
+  /// The numbers of values that are tried, and of folds that are held out. There are no folds if nothing is to be
+  /// chosen.
   double variants, gammas, cs, folds;
   double scored;
   /// The share of the rows that a trial solves for: all of them, if there is a validation set.
@@ -56,29 +57,25 @@ struct KernelSize {
   double matrix_bytes() const {
     const double solving = centres == rows ? (validates() ? share * share * entries() : 0)
                                            : (validates() ? entries() : 0) + (centres * centres);
-    return 4 * (entries() + solving + (3.0 * kTile * (rows + features)));
+    return (4 * (entries() + solving)) + Centres::bytes_to_compare(rows, features);
   }
 };
 
-class Trainer {
+class KernelSearch final : public Search {
  public:
-  Trainer(const TrainingSet& training, const ClassifierRecipe& recipe, const KernelOptions& kernel,
-          const TrainingOptions& options)
-      : training_(training),
-        power_(recipe.power),
-        options_(options),
-        held_out_(training, recipe, options),
-        gammas_(kernel.gamma),
-        cs_(recipe.c.empty() ? std::vector(kDefaultC.begin(), kDefaultC.end()) : recipe.c),
+  KernelSearch(const TrainingSet& training, const ClassifierRecipe& recipe, const KernelOptions& kernel,
+               const TrainingOptions& options)
+      : Search(training, recipe, options,
+               recipe.c.empty() ? std::vector(kDefaultC.begin(), kDefaultC.end()) : recipe.c),
         place_of_(training.labels.size() * training.copies),
         centres_(kernel.count_centres(place_of_.size())),
         size_{static_cast<double>(place_of_.size()),
               static_cast<double>(centres_),
               static_cast<double>(training.features),
               static_cast<double>(training.variants.size()),
-              static_cast<double>(gammas_.size()),
+              static_cast<double>(kernel.gamma.size()),
               static_cast<double>(cs_.size()),
-              static_cast<double>(count_trials() > 1 && held_out_.can_choose() ? held_out_.folds() : 0),
+              static_cast<double>(has_choice() ? held_out_.folds() : 0),
               static_cast<double>(options.scored_rows),
               held_out_.has_validation_set() ? 1 : 0.8} {
     std::iota(place_of_.begin(), place_of_.end(), size_t{0});
@@ -90,43 +87,26 @@ class Trainer {
     }
   }
 
-  TrainedClassifier train() {
-    std::vector<Trial> trials;
-    for (size_t variant = 0; size_.validates() && variant < training_.variants.size(); ++variant) {
-      for (const double gamma : gammas_) {
-        for (const double c : cs_) {
-          Trial& trial = trials.emplace_back(Trial{variant, c, 0, gamma});
-          const double before = work_done_;
-          trial.accuracy =
-              options_.remember(fmt::format("{}-{}-{}", variant, gamma, c), [&] { return validate(trial); });
-          const bool was_remembered = work_done_ == before;
-          if (was_remembered) tally_(size_.trial_work());
-        }
-      }
-    }
-    nystrom_.reset();
-    const Trial best = trials.empty()
-                           ? Trial{training_.variants.size() - 1, cs_[cs_.size() / 2], 0, gammas_[gammas_.size() / 2]}
-                           : *std::ranges::max_element(trials, {}, &Trial::accuracy);
-    Loaded& loaded = load(best.variant);
-    const Coefficients solved =
-        solve_in_place(std::move(loaded.cosines), targets({}), best.gamma, ridge_of(best.c), tally_);
-    if (!solved) refuse("rows repeat each other too closely for a C of {}: lower classifier.c", best.c);
-    TrainedClassifier classifier = to_classifier(best, *solved);
-    classifier.trials = trials;
-    return classifier;
-  }
-
  private:
-  /// One variant's rows, each at its place.
+  /// The rows of one variant, in the order of `place_of_`.
   struct Loaded {
     size_t variant;
     Scaling scaling;
-    std::shared_ptr<Kernel> kernel;
+    std::shared_ptr<KernelScorer> scorer;
     Trapezoid cosines;
   };
 
-  size_t count_trials() const { return training_.variants.size() * gammas_.size() * cs_.size(); }
+  void count_trial(bool was_skipped) override {
+    if (was_skipped) count_work_(size_.trial_work());
+  }
+
+  TrainedClassifier fit(const Trial& best) override {
+    nystrom_.reset();
+    const Coefficients solved =
+        solve_in_place(std::move(load(best.variant).cosines), targets({}), best.tuned, ridge_of(best.c), count_work_);
+    if (!solved) refuse("rows repeat each other too closely for a C of {}: lower classifier.c", best.c);
+    return to_classifier(best, *solved);
+  }
 
   Loaded& load(size_t variant) {
     if (loaded_ && loaded_->variant == variant) return *loaded_;
@@ -134,31 +114,27 @@ class Trainer {
     loaded_.reset();
     const RowSource& source = training_.variants[variant];
     const size_t features = training_.features;
-    Scaling scaling = measure_scaling(source, features, power_);
-    std::vector<int16_t> values(place_of_.size() * features);
-    source([&](size_t row, SparseRow given) {
-      for (size_t i = 0; i < given.size(); ++i) {
-        const float scaled = std::clamp(scaling.apply(given.indices[i], given.values[i]), -1.0F, 1.0F);
-        values[(place_of_[row] * features) + given.indices[i]] =
-            static_cast<int16_t>(std::lrint(scaled * Centres::kUnit));
-      }
-    });
-    const auto kernel = std::make_shared<Kernel>(Kernel{0, {features, std::move(values)}});
-    Loaded& loaded = loaded_.emplace(Loaded{variant, std::move(scaling), kernel, {centres_, place_of_.size()}});
-    loaded.cosines.add_products(features, std::cref(kernel->centres), tally_);
-    kernel->centres.keep_first(centres_);
+    Scaling scaling = measure_scaling(source, features, recipe_.power);
+    const auto placed = [&](const RowVisitor& visit) {
+      source([&](size_t number, SparseRow row) { visit(place_of_[number], row); });
+    };
+    const auto scorer = std::make_shared<KernelScorer>(kKernelScorer());
+    scorer->centres = Centres::of(place_of_.size(), features, scaling.apply(placed));
+    Loaded& loaded = loaded_.emplace(Loaded{variant, std::move(scaling), scorer, {centres_, place_of_.size()}});
+    loaded.cosines.add_products(features, std::cref(scorer->centres), count_work_);
+    scorer->centres.keep_first(centres_);
     return loaded;
   }
 
-  /// It shares the loaded centres, so it holds only until the next one is made.
+  /// All classifiers of a variant share one scorer, so each is valid only until the next one is made.
   TrainedClassifier to_classifier(const Trial& trial, const Matrix& coefficients) {
     const Loaded& loaded = load(trial.variant);
-    loaded.kernel->gamma = trial.gamma;
-    Matrix weights(centres_, training_.classes);
+    loaded.scorer->gamma = trial.tuned;
+    Matrix& weights = loaded.scorer->weights = Matrix(centres_, training_.classes);
     for (size_t centre = 0; centre < centres_; ++centre) {
       for (size_t label = 0; label < training_.classes; ++label) weights(centre, label) = coefficients(label, centre);
     }
-    return {trial.variant, trial.c, loaded.scaling, loaded.kernel, std::move(weights)};
+    return {loaded.scaling, loaded.scorer};
   }
 
   Targets targets(std::optional<size_t> without_fold) const {
@@ -172,18 +148,18 @@ class Trainer {
 
   Coefficients solve_without(std::optional<size_t> fold, const Trapezoid& cosines, const Trial& trial) {
     if (cosines.side() == cosines.rows())
-      return solve_exactly(cosines, targets(fold), trial.gamma, ridge_of(trial.c), tally_);
-    if (!nystrom_ || nystrom_for_ != std::pair(fold, trial.gamma))
-      nystrom_.emplace(cosines, targets(fold), trial.gamma, tally_);
-    nystrom_for_ = {fold, trial.gamma};
-    return nystrom_->solve(ridge_of(trial.c), tally_);
+      return solve_exactly(cosines, targets(fold), trial.tuned, ridge_of(trial.c), count_work_);
+    if (!nystrom_ || nystrom_for_ != std::pair(fold, trial.tuned))
+      nystrom_.emplace(cosines, targets(fold), trial.tuned, count_work_);
+    nystrom_for_ = {fold, trial.tuned};
+    return nystrom_->solve(ridge_of(trial.c), count_work_);
   }
 
-  double validate(const Trial& trial) {
+  double validate(const Trial& trial) override {
     const Trapezoid& cosines = load(trial.variant).cosines;
     if (held_out_.has_validation_set()) {
       const Coefficients solved = solve_without(std::nullopt, cosines, trial);
-      return solved ? held_out_.accuracy_of(to_classifier(trial, *solved)) : 0;
+      return solved ? held_out_.accuracy_of(to_classifier(trial, *solved), trial.variant) : 0;
     }
     Matrix scores(training_.labels.size(), training_.classes);
     for (size_t fold = 0; fold < held_out_.folds(); ++fold) {
@@ -194,7 +170,7 @@ class Trainer {
         const size_t place = place_of_[image];
         std::vector<float> values(centres_);
         for (size_t centre = 0; centre < centres_; ++centre)
-          values[centre] = kernel_of(cosines(std::max(place, centre), std::min(place, centre)), trial.gamma);
+          values[centre] = kernel_of(cosines(std::max(place, centre), std::min(place, centre)), trial.tuned);
         for (size_t label = 0; label < scores.cols(); ++label) {
           scores(image, label) = static_cast<float>(std::inner_product(
               values.begin(), values.end(), solved->row(label).begin(), 0.0, std::plus(), std::multiplies<double>()));
@@ -204,13 +180,7 @@ class Trainer {
     return held_out_.accuracy(std::cref(scores));
   }
 
-  const TrainingSet& training_;
-  double power_;
-  const TrainingOptions& options_;
-  HeldOut held_out_;
-  std::vector<double> gammas_;
-  std::vector<double> cs_;
-  /// For each row. The centres take the first places.
+  /// The place of each row in the kernel matrix. The centres take the first places.
   std::vector<size_t> place_of_;
   size_t centres_;
   KernelSize size_;
@@ -219,7 +189,9 @@ class Trainer {
   std::optional<Nystrom> nystrom_;
   std::pair<std::optional<size_t>, double> nystrom_for_;
   double work_done_ = 0;
-  Tally tally_ = [this](double work) { options_.progress(std::min(0.99, (work_done_ += work) / size_.work())); };
+  CountWork count_work_ = [this](double work) {
+    options_.progress(std::min(0.99, (work_done_ += work) / size_.work()));
+  };
 };
 
 class KernelRidge final : public ClassifierMethod {
@@ -232,15 +204,16 @@ class KernelRidge final : public ClassifierMethod {
 
   TrainedClassifier train(const TrainingSet& training, const ClassifierRecipe& recipe,
                           const TrainingOptions& options) const override {
-    return Trainer(training, recipe, kernel_, options).train();
+    return KernelSearch(training, recipe, kernel_, options).run();
   }
+
+  TunedOption tuned_option() const override { return {"gamma", "γ", kernel_.gamma}; }
 
   bool has_kernel() const override { return true; }
 
   double row_bytes(double /*nonzeros*/, double features) const override { return 2 * features; }
 
   TrainingCost cost(const TrainingSize& size) const override {
-    constexpr double kProductSeconds = 1 / 20e9;
     const auto gammas = static_cast<double>(kernel_.gamma.size());
     const auto cs = static_cast<double>(size.c_values > 0 ? size.c_values : kDefaultC.size());
     const KernelSize kernel{static_cast<double>(shape.rows),
@@ -251,7 +224,7 @@ class KernelRidge final : public ClassifierMethod {
                             cs,
                             size.variants * gammas * cs > 1 ? size.folds : 0,
                             size.scored};
-    return {kernel.work() * kProductSeconds, kernel.matrix_bytes(), kernel.centre_bytes()};
+    return {kernel.work() * Centres::kProductSeconds, kernel.matrix_bytes(), kernel.centre_bytes()};
   }
 
  private:

@@ -17,7 +17,7 @@ void cosines_to_kernel(Trapezoid& matrix, double gamma, double ridge) {
 }  // namespace
 
 Coefficients solve_exactly(const Trapezoid& cosines, const Targets& targets, double gamma, double ridge,
-                           const Tally& tally) {
+                           const CountWork& count_work) {
   std::vector<size_t> used;
   for (size_t row = 0; row < targets.cols(); ++row) {
     if (targets(0, row) != 0) used.push_back(row);
@@ -27,7 +27,7 @@ Coefficients solve_exactly(const Trapezoid& cosines, const Targets& targets, dou
     return row < used.size() ? kernel_of(cosines(used[row], used[col]), gamma) + on_diagonal(row, col, ridge)
                              : targets(row - used.size(), used[col]);
   });
-  if (!system.factor(tally)) return std::nullopt;
+  if (!system.factor(count_work)) return std::nullopt;
   const Matrix solution = system.solution();
   Matrix coefficients(targets.rows(), targets.cols());
   for (size_t label = 0; label < targets.rows(); ++label) {
@@ -36,12 +36,12 @@ Coefficients solve_exactly(const Trapezoid& cosines, const Targets& targets, dou
   return coefficients;
 }
 
-Nystrom::Nystrom(Trapezoid cosines, const Targets& targets, double gamma, const Tally& tally)
+Nystrom::Nystrom(Trapezoid cosines, const Targets& targets, double gamma, const CountWork& count_work)
     : features_(std::move(cosines)), normal_(features_.side(), features_.side() + targets.rows()) {
   const size_t centres = features_.side();
   // More than rounding can take off an eigenvalue, even where centres repeat.
   cosines_to_kernel(features_, gamma, 1e-6 * std::max(1.0, gamma) * static_cast<double>(centres + 100));
-  if (!features_.factor(tally)) fail("the kernel of {} centres is singular: lower classifier.centres", centres);
+  if (!features_.factor(count_work)) fail("the kernel of {} centres is singular: lower classifier.centres", centres);
   const auto transposed = [&](size_t feature, size_t row, std::span<float> values) {
     for (float& value : values) {
       if (feature >= centres) {
@@ -52,21 +52,23 @@ Nystrom::Nystrom(Trapezoid cosines, const Targets& targets, double gamma, const 
       ++row;
     }
   };
-  normal_.add_products(features_.rows(), transposed, tally);
+  normal_.add_products(features_.rows(), transposed, count_work);
 }
 
-Coefficients Nystrom::solve(double ridge, const Tally& tally) const {
+Coefficients Nystrom::solve(double ridge, const CountWork& count_work) const {
   Trapezoid system = normal_;
   system.set([&](size_t row, size_t col) { return system(row, col) + on_diagonal(row, col, ridge); });
-  if (!system.factor(tally)) return std::nullopt;
+  if (!system.factor(count_work)) return std::nullopt;
   return features_.back_substitute(system.solution());
 }
 
-Coefficients solve_in_place(Trapezoid cosines, const Targets& targets, double gamma, double ridge, const Tally& tally) {
-  if (cosines.side() < cosines.rows()) return Nystrom(std::move(cosines), targets, gamma, tally).solve(ridge, tally);
+Coefficients solve_in_place(Trapezoid cosines, const Targets& targets, double gamma, double ridge,
+                            const CountWork& count_work) {
+  if (cosines.side() < cosines.rows())
+    return Nystrom(std::move(cosines), targets, gamma, count_work).solve(ridge, count_work);
   cosines_to_kernel(cosines, gamma, ridge);
   cosines.append(targets);
-  if (!cosines.factor(tally)) return std::nullopt;
+  if (!cosines.factor(count_work)) return std::nullopt;
   return cosines.solution();
 }
 

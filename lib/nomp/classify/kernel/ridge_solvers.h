@@ -1,4 +1,4 @@
-// Kernel ridge regression, from the cosines of all rows with the first few, which are the centres.
+// These solve kernel ridge regression from the cosines of all rows with the first few, which are the centres.
 #pragma once
 
 #include <optional>
@@ -8,22 +8,23 @@
 
 namespace nomp::detail {
 
-/// A row for each class and a column for each training row: ±1, or zeros to leave that row out.
+/// Targets have a row for each class and a column for each training row. They are ±1, or 0 to leave that row out.
 using Targets = Matrix;
-/// A row for each class and a column for each centre. None if the ridge is too small for float.
+/// Coefficients have a row for each class and a column for each centre. There are none if the ridge is too small for
+/// float.
 using Coefficients = std::optional<Matrix>;
 
 /// Solves (K + ridge I) α = y. Every row is a centre.
 Coefficients solve_exactly(const Trapezoid& cosines, const Targets& targets, double gamma, double ridge,
-                           const Tally& tally);
+                           const CountWork& count_work);
 
 /// Nyström's method, as a linear ridge regression on Φ = KL⁻ᵀ, where LLᵀ is the centres' own kernel matrix. The plain
 /// normal equations would square K's condition, which float cannot afford.
 class Nystrom {
  public:
-  Nystrom(Trapezoid cosines, const Targets& targets, double gamma, const Tally& tally);
+  Nystrom(Trapezoid cosines, const Targets& targets, double gamma, const CountWork& count_work);
 
-  Coefficients solve(double ridge, const Tally& tally) const;
+  Coefficients solve(double ridge, const CountWork& count_work) const;
 
  private:
   Trapezoid features_;
@@ -31,7 +32,8 @@ class Nystrom {
   Trapezoid normal_;
 };
 
-/// The last fit, which turns the cosines' memory into its own.
-Coefficients solve_in_place(Trapezoid cosines, const Targets& targets, double gamma, double ridge, const Tally& tally);
+/// Solves by either method, and overwrites the cosines to save memory. So it suits only the last fit.
+Coefficients solve_in_place(Trapezoid cosines, const Targets& targets, double gamma, double ridge,
+                            const CountWork& count_work);
 
 }  // namespace nomp::detail

@@ -81,32 +81,32 @@ void Trapezoid::add_columns(const SlicedRows& x, size_t first, size_t count, flo
                   by_tiles([](std::span<const float> from, float* to) { std::ranges::copy(from, to); })});
 }
 
-void Trapezoid::add_products(size_t depth, const Reader& x, const Tally& tally) {
+void Trapezoid::add_products(size_t depth, const Reader& x, const CountWork& count_work, size_t slice) {
   if (const Device* device = current_device()) {
     // Narrow bands waste little above the diagonal, and wide ones read the rows less often if those do not fit.
     constexpr size_t kBandTiles = 8;
     const auto sliced = device->sliced_rows(rows_, true);
-    sliced->add_slices(depth, kTile, std::cref(x));
+    sliced->add_slices(depth, slice, std::cref(x));
     for (size_t first = 0; first < width(); first += kBandTiles) {
       add_columns(*sliced, first, kBandTiles, 1);
       const size_t cols = std::min(kBandTiles * kTile, side_ - (first * kTile));
-      tally(static_cast<double>(cols * ((2 * (rows_ - (first * kTile))) - cols) * depth) / 2);
+      count_work(static_cast<double>(cols * ((2 * (rows_ - (first * kTile))) - cols) * depth) / 2);
     }
     return;
   }
   std::vector<Matrix> parts(strips_.size());
-  for (size_t first = 0; first < depth; first += kTile) {
+  for (size_t first = 0; first < depth; first += slice) {
     parallel_for(strips_.size(), [&](size_t strip) {
       Matrix& part = parts[strip];
-      part.reshape(strips_[strip].front().rows(), std::min(kTile, depth - first));
+      part.reshape(strips_[strip].front().rows(), std::min(slice, depth - first));
       for (size_t i = 0; i < part.rows(); ++i) x(first_row(strip) + i, first, part.row(i));
     });
     add_tiles(0, [&](size_t strip) -> const Matrix& { return parts[strip]; }, 1);
-    tally(static_cast<double>(side_ * ((2 * rows_) - side_) * parts.front().cols()) / 2);
+    count_work(static_cast<double>(side_ * ((2 * rows_) - side_) * parts.front().cols()) / 2);
   }
 }
 
-bool Trapezoid::factor(const Tally& tally) {
+bool Trapezoid::factor(const CountWork& count_work) {
   const auto work_from = [&](size_t step) {
     const auto side = static_cast<double>(side_ - std::min(side_, step * kTile));
     return side * side * ((side / 6) + (static_cast<double>(rows_ - side_) / 2));
@@ -131,7 +131,7 @@ bool Trapezoid::factor(const Tally& tally) {
         std::ranges::copy(row_in(row, step), values.begin());
       });
     }
-    tally(work_from(step) - work_from(step + 1));
+    count_work(work_from(step) - work_from(step + 1));
   }
   return true;
 }

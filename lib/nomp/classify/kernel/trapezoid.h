@@ -10,50 +10,51 @@ namespace nomp::detail {
 
 inline constexpr size_t kTile = 448;
 
-/// Told of each further stretch of work, in multiply-adds.
-using Tally = std::function<void(double)>;
+/// It is called with the number of multiply-adds that were done since the last call.
+using CountWork = std::function<void(double)>;
 
 /// The lower triangle of a symmetric matrix, and further whole rows below it. It takes half the memory of a square, and
 /// its work goes by tiles, so the bits are the same at any thread count.
 class Trapezoid {
  public:
-  /// Called from many threads.
+  /// Returns one entry. It is called from many threads.
   using Entries = std::function<float(size_t row, size_t col)>;
-  /// Sets the values of a row from a column on. Also called from many threads.
+  /// Sets the values of a row from a column on. It too is called from many threads.
   using Reader = std::function<void(size_t row, size_t first_col, std::span<float> values)>;
 
-  /// Of zeros.
+  /// Makes a matrix of zeros.
   Trapezoid(size_t side, size_t rows);
 
   size_t side() const { return side_; }
   size_t rows() const { return rows_; }
 
-  /// The column is at most the row.
+  /// Returns an entry, whose column must be at most its row.
   float operator()(size_t row, size_t col) const {
     const size_t padded = padded_row(row);
     return strips_[padded / kTile][col / kTile](padded % kTile, col % kTile);
   }
 
-  /// Each entry may be read while it is being set.
+  /// Sets all entries. `entries` may read the one that it is asked for.
   void set(const Entries& entries);
 
   /// Puts rows below a triangle that has none yet.
   void append(const Matrix& rows);
 
-  /// Adds XXᵀ, where X has `depth` columns and a row for each of ours.
-  void add_products(size_t depth, const Reader& x, const Tally& tally);
+  /// Adds XXᵀ, where X has `depth` columns and a row for each of ours. Each run of `slice` columns is summed apart and
+  /// then added, so `slice` decides the bits.
+  void add_products(size_t depth, const Reader& x, const CountWork& count_work, size_t slice = kTile);
 
-  /// Cholesky's method: [A; B] becomes [L; BL⁻ᵀ], where A = LLᵀ. False unless A is positive definite.
-  [[nodiscard]] bool factor(const Tally& tally);
+  /// Turns [A; B] into [L; BL⁻ᵀ] by Cholesky's method, where A = LLᵀ. Returns false unless A is positive definite.
+  [[nodiscard]] bool factor(const CountWork& count_work);
 
-  /// Once factored: ZL⁻¹, for rows Z of `side` values.
+  /// Returns ZL⁻¹, for rows Z of `side` values. Call `factor` first.
   Matrix back_substitute(Matrix z) const;
 
-  /// Once factored: BA⁻¹.
+  /// Returns BA⁻¹. Call `factor` first.
   Matrix solution() const;
 
  private:
-  /// In tiles.
+  /// Returns the triangle's side in tiles.
   size_t width() const { return (side_ + kTile - 1) / kTile; }
   size_t first_row(size_t strip) const { return strip < width() ? strip * kTile : side_ + ((strip - width()) * kTile); }
 

@@ -1,5 +1,5 @@
-// A row against the weights of several SVMs, one in each lane. The weights are aligned, and hold kTeam values for each
-// column in turn. A lane's results do not depend on the others.
+// These kernels apply a row to several SVMs, one in each lane. The weights are aligned, and hold kBatchSize values for
+// each column in turn. A lane's results do not depend on the others.
 #pragma once
 
 #include <array>
@@ -9,13 +9,13 @@
 
 namespace nomp::detail {
 
-inline constexpr size_t kTeam = 8;
-using TeamValues = std::array<float, kTeam>;
+inline constexpr size_t kBatchSize = 8;
+using BatchValues = std::array<float, kBatchSize>;
 
-/// wᵀx
-TeamValues score_row(SparseRow row, const float* weights);
+/// Returns wᵀx for each SVM.
+BatchValues score_row(SparseRow row, const float* weights);
 
-/// w += step × x
-void add_row(SparseRow row, const TeamValues& steps, float* weights);
+/// Adds step × x to each SVM's weights.
+void add_row(SparseRow row, const BatchValues& steps, float* weights);
 
 }  // namespace nomp::detail

@@ -17,19 +17,19 @@
 namespace nomp::detail {
 namespace {
 
-/// As in LIBLINEAR.
+/// LIBLINEAR has the same limit.
 constexpr size_t kMostPasses = 1000;
 
-/// Up to kTeam consecutive problems, which visit the rows together.
-class Team {
+/// Up to kBatchSize consecutive problems, which visit the rows together.
+class ProblemBatch {
  public:
-  Team(const SvmRows& rows, const Matrix& labels, size_t first, size_t size, double c)
+  ProblemBatch(const SvmRows& rows, const Matrix& labels, size_t first, size_t size, double c)
       : rows_(rows),
         labels_(labels),
         first_(first),
         size_(size),
         ridge_(1 / (2 * c)),
-        weights_(rows.cols() * kTeam),
+        weights_(rows.cols() * kBatchSize),
         alphas_(rows.rows() * size) {
     std::fill_n(open_.begin(), size, true);
   }
@@ -45,23 +45,23 @@ class Team {
   void report(DualFit& fit) const {
     for (size_t col = 0; col < rows_.cols(); ++col) {
       for (size_t member = 0; member < size_; ++member)
-        fit.weights(first_ + member, col) = weights_[(col * kTeam) + member];
+        fit.weights(first_ + member, col) = weights_[(col * kBatchSize) + member];
     }
     for (size_t row = 0; row < rows_.rows(); ++row) {
-      const TeamValues scores = score_row(rows_.row(row), weights_.data());
+      const BatchValues scores = score_row(rows_.row(row), weights_.data());
       for (size_t member = 0; member < size_; ++member) fit.scores(first_ + member, row) = scores[member];
     }
   }
 
  private:
   void visit(size_t row) {
-    TeamValues labels{};
+    BatchValues labels{};
     for (size_t member = 0; member < size_; ++member)
       labels[member] = open_[member] ? labels_(first_ + member, row) : 0;
-    if (labels == TeamValues{}) return;
+    if (labels == BatchValues{}) return;
 
-    const TeamValues scores = score_row(rows_.row(row), weights_.data());
-    TeamValues steps{};
+    const BatchValues scores = score_row(rows_.row(row), weights_.data());
+    BatchValues steps{};
     for (size_t member = 0; member < size_; ++member) {
       if (labels[member] == 0) continue;
       double& alpha = alphas_[(row * size_) + member];
@@ -74,7 +74,7 @@ class Team {
       steps[member] = static_cast<float>((moved - alpha) * y);
       alpha = moved;
     }
-    if (steps != TeamValues{}) add_row(rows_.row(row), steps, weights_.data());
+    if (steps != BatchValues{}) add_row(rows_.row(row), steps, weights_.data());
   }
 
   const SvmRows& rows_;
@@ -84,25 +84,25 @@ class Team {
   double ridge_;
   Buffer<float> weights_;
   std::vector<double> alphas_;
-  std::array<bool, kTeam> open_{};
-  std::array<double, kTeam> worst_{};
+  std::array<bool, kBatchSize> open_{};
+  std::array<double, kBatchSize> worst_{};
 };
 
 }  // namespace
 
 DualFit fit_by_dual(const SvmRows& rows, const Matrix& labels, double c, double tolerance, uint64_t seed) {
   DualFit fit{Matrix(labels.rows(), rows.cols()), Matrix(labels.rows(), rows.rows())};
-  // A small team costs nearly as much as a full one, so there are only as many as keep all threads busy.
-  const size_t teams = round_up(divide_up(labels.rows(), kTeam), thread_count());
+  // A small batch costs nearly as much as a full one, so there are only as many as keep all threads busy.
+  const size_t batches = round_up(divide_up(labels.rows(), kBatchSize), thread_count());
   std::atomic<size_t> unconverged = 0;
-  parallel_blocks(labels.rows(), divide_up(labels.rows(), teams), [&](size_t first, size_t size) {
-    Team team(rows, labels, first, size, c);
-    for (size_t pass = 0; pass < kMostPasses && team.open() > 0; ++pass) {
+  parallel_blocks(labels.rows(), divide_up(labels.rows(), batches), [&](size_t first, size_t size) {
+    ProblemBatch batch(rows, labels, first, size, c);
+    for (size_t pass = 0; pass < kMostPasses && batch.open() > 0; ++pass) {
       stop_if_asked();
-      team.pass(Random(seed, "svm", pass).permutation(rows.rows()), tolerance);
+      batch.pass(Random(seed, "svm", pass).permutation(rows.rows()), tolerance);
     }
-    team.report(fit);
-    unconverged += team.open();
+    batch.report(fit);
+    unconverged += batch.open();
   });
   fit.unconverged = unconverged;
   return fit;

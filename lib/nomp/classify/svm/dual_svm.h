@@ -12,12 +12,12 @@
 
 namespace nomp::detail {
 
-/// A row for each problem.
+/// Each matrix has a row for each problem.
 struct DualFit {
   Matrix weights;
-  /// wᵀx for each of the rows, also those that were left out.
+  /// These are wᵀx for each of the rows, also those that were left out.
   Matrix scores;
-  /// The problems that stopped short of the tolerance.
+  /// The number of problems that stopped short of the tolerance.
   size_t unconverged = 0;
 };
 

@@ -95,7 +95,8 @@ class Newton {
     for (size_t i = 0; i < y_.size(); ++i) curved[i] = (inside_[i] * product[i]) + (ridge_[i] * direction_[i]);
     const double before = dot(residual_, residual_);
     const double curvature = dot(direction_, curved);
-    // Under a huge C the ridge is lost in the rounding of K. The problem then stays where it is, and counts as short.
+    // Under a huge C the ridge is lost in the rounding of K. The problem then stays where it is, and counts as
+    // unconverged.
     if (curvature <= 0) return;
     const double step = before / curvature;
     for (size_t i = 0; i < y_.size(); ++i) {
@@ -134,7 +135,7 @@ class Newton {
     double share = 1;
     int halvings = 0;
     for (; halvings < kMostHalvings && objective_at(share) >= now; ++halvings) share /= 2;
-    // No descent: the system was solved too roughly to tell. Its answer is still the better start for the next.
+    // The system was solved too roughly to give a descent. Its answer is still the better start for the next.
     if (halvings == kMostHalvings) share = 1;
     for (size_t i = 0; i < y_.size(); ++i) {
       best_.beta[i] = std::lerp(best_.beta[i], trial_.beta[i], share);
@@ -143,7 +144,7 @@ class Newton {
   }
 
   Values y_;
-  /// Of each row: C, and 1 / 2C.
+  /// These hold each row's C and its 1 / 2C.
   Values c_;
   Values ridge_;
   double tolerance_;

@@ -1,5 +1,5 @@
-// The SVM of dual_svm.h, for few rows. That reads all features of a row at every step, for each fold and C anew. Here
-// they are read once, into the Gram matrix, and all classes and folds share each pass over it.
+// This solves the SVM of dual_svm.h for few rows. That solver reads all features of a row at every step, for each fold
+// and C anew. Here they are read once, into the Gram matrix, and all classes and folds share each pass over it.
 #pragma once
 
 #include "nomp/classify/gram_matrix.h"
@@ -9,13 +9,13 @@ namespace nomp::detail {
 /// Beyond this the Gram matrix, which grows with the square, saves little time and takes much memory.
 inline constexpr size_t kMostGramRows = 10240;
 
-/// A row for each problem, and a column for each of the Gram matrix's rows.
+/// Each matrix has a row for each problem, and a column for each of the Gram matrix's rows.
 struct GramFit {
   /// The weights are w = Σ βx.
   Matrix coefficients;
-  /// wᵀx, for the rows that were left out too.
+  /// These are wᵀx, for the rows that were left out too.
   Matrix scores;
-  /// The problems that stopped short of the tolerance.
+  /// The number of problems that stopped short of the tolerance.
   size_t unconverged = 0;
 };
 

@@ -16,7 +16,7 @@
 namespace nomp::detail {
 namespace {
 
-/// A usual problem takes some tens.
+/// A usual problem takes some tens of steps.
 constexpr size_t kMostSteps = 2000;
 constexpr int kMostLineSteps = 40;
 constexpr double kLineTolerance = 1e-4;
@@ -117,7 +117,7 @@ class Descent {
   std::span<float> scores_;
   double c_;
   std::vector<float> direction_;
-  /// Of the last turn: g, and gᵀP⁻¹g.
+  /// These hold g and gᵀP⁻¹g from the last change of direction.
   std::vector<float> gradient_;
   double product_ = 0;
   double objective_ = 0;

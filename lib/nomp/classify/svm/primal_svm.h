@@ -1,18 +1,18 @@
-// The SVM of dual_svm.h, for dense rows. A threshold's pooled features lie close to a few directions, and the best C is
-// large enough to use the others. The dual's passes grow in proportion to that C. Here those few directions
-// are scaled down first, and all classes and folds share each pass over the rows.
+// This solves the SVM of dual_svm.h for dense rows. A threshold's pooled features lie close to a few directions, and
+// the best C is large enough to use the others. The dual's passes grow in proportion to that C. Here those few
+// directions are scaled down first, and all classes and folds share each pass over the rows.
 #pragma once
 
 #include "nomp/classify/svm/principal_axes.h"
 
 namespace nomp::detail {
 
-/// A row for each problem.
+/// Each matrix has a row for each problem.
 struct PrimalFit {
   Matrix weights;
-  /// wᵀx for each of the rows, also those that were left out.
+  /// These are wᵀx for each of the rows, also those that were left out.
   Matrix scores;
-  /// The problems that stopped short of the tolerance.
+  /// The number of problems that stopped short of the tolerance.
   size_t unconverged = 0;
   size_t steps = 0;
 };

@@ -8,7 +8,7 @@ namespace nomp::detail {
 
 /// The directions in which rows are longest.
 struct PrincipalAxes {
-  /// Of unit length, and at right angles.
+  /// They have unit length, and are at right angles.
   Matrix directions;
   /// The rows' mean square along each, in descending order.
   std::vector<double> squares;
@@ -16,7 +16,7 @@ struct PrincipalAxes {
 
 size_t most_principal_axes(size_t rows, size_t cols);
 
-/// They are rough, from a sample and one step of subspace iteration, which is enough to precondition with.
+/// Finds the axes roughly, from a sample and one step of subspace iteration, which is enough to precondition with.
 PrincipalAxes principal_axes(const DenseRows& rows);
 
 }  // namespace nomp::detail

@@ -1,4 +1,4 @@
-// How pictures of any size and depth become a network's input. A model keeps this, and the harness carries it out.
+// A model records how pictures of any size and depth become its input, and the harness converts them accordingly.
 #pragma once
 
 #include <array>
@@ -37,15 +37,15 @@ struct PixelRange {
 
 inline constexpr size_t kMostImageSide = 4096;
 
-struct Intake {
+struct InputFormat {
   Shape framed{};
   Framing framing = kDefaultFraming;
-  /// Framed pictures are resized to this side without rounding, as `data.size` does to a published set. 0: they are
-  /// not.
+  /// Framed pictures are resized to this side without rounding, as `data.size` does to a published set. At 0 they
+  /// are not resized.
   size_t side = 0;
   /// A picture's features are the mean of its own and its mirror image's.
   bool averages_mirror = false;
-  /// None in a model from before format 3, which took each picture on the scale of its type, in 8 bits.
+  /// It is empty in a model from before format 3, which took each picture on the scale of its type, in 8 bits.
   std::optional<PixelRange> range{};
 
   Shape shape() const { return side == 0 ? framed : Shape{side, side, framed.channels}; }
