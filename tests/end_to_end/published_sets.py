@@ -232,6 +232,46 @@ class Columns(Sets):
         self.assertIn('labels.csv:2: the column split has "0"', self.why_not("d"))
         self.check(self.read('data.train = "0"\ndata.test = "1"'), "012", two)
 
+    def test_a_flag_marks_a_split_unless_it_is_a_one_hot_class(self):
+        two = ["train"] * 30 + ["test"] * 6
+        for heading, first, last in ("test", False, True), ("train", 1, 0), ("in test set", "no", "yes"):
+            self.list(f"path,label,{heading}", lambda i, cells=(first, last): f"{i % 3},{cells[i // 30]}")
+            self.check(self.read(), "012", two)
+        self.list("path,car,bus,train", lambda i: ",".join(str(int(i % 3 == k)) for k in range(3)))
+        self.check(self.read(), ["car", "bus", "train"])
+        self.list("path,a,b,c,test", lambda i: ",".join(str(int(i % 3 == k)) for k in range(3)) + f",{i // 30}")
+        self.check(self.read(), "abc", two)
+        self.list("path,label,valid,test_result", lambda i: f"{i % 3},1,{i % 2}")
+        self.assertEqual(self.advice(), 'data.split_column = "none"\n')
+
+    def test_a_split_with_an_unknown_name_is_asked_for(self):
+        for heading, count in ("subset", 18), ("subset", 9), ("purpose", 9):
+            self.list(f"path,label,{heading}", lambda i, count=count: f"{i % 3},{'train' if i < count else 'holdout'}")
+            self.check(self.read(self.advice()), "012", ["train"] * count + ["test"] * (36 - count))
+        self.list("path,vehicle", lambda i: ["car", "bus", "train"][i % 3])
+        self.check(self.read(), ["car", "bus", "train"])
+
+    def test_a_group_is_one_group_however_it_is_headed_or_spelled(self):
+        for heading, forms in ("id_patient", ["{}", "{}.0", "0{}"]), ("pid", ["p{}", "P{}"]), ("MRN", ["{}"]):
+            self.list(f"path,label,{heading}", lambda i, f=forms: f"{i % 3}," + f[i // 12 % len(f)].format(i % 12))
+            self.check_together(self.read(), lambda i: i % 12)
+            self.assertIn(f"12 groups, by the column {heading}", self.said)
+
+    def test_patients_go_before_their_lesions(self):
+        self.list("path,label,lesion_id,patient_id", lambda i: f"{i % 3},{i % 18},{i % 9}")
+        self.check_together(self.read(), lambda i: i % 9)
+        self.assertIn("9 groups, by the column patient_id", self.said)
+        self.list("path,label,session,patient_id", lambda i: f"{i % 3},{i // 18},{i % 9}")
+        self.assertEqual(self.advice(), 'data.group_column = "patient_id"\n')
+        self.list("path,label,clip,video", lambda i: f"{i % 3},{i % 18},{i % 9}")
+        self.assertEqual(self.advice(), 'data.group_column = "video"\n')
+
+    def test_none_is_a_class_and_so_is_a_minus_beside_a_plus(self):
+        for classes in ["None", "crack", "dent"], ["-", "+", "++"]:
+            self.list("path,label", lambda i, classes=classes: classes[i % 3])
+            # The listing guards signs against spreadsheets with an apostrophe.
+            self.check(self.read(), [name if name.isalpha() else "'" + name for name in classes])
+
     def test_a_class_is_one_class_however_it_is_spelled(self):
         self.list("path,label", lambda i: [f"{i % 3}", f"{i % 3}.0", f"{i % 3}\u00a0", f"0{i % 3}"][i % 4])
         self.check(self.read(), "012")
@@ -239,6 +279,7 @@ class Columns(Sets):
             (["cat", "Cat", "dog"], '"Cat" and "cat"'),
             (["scab", "rust", "scab rust", "rust scab"], "several labels"),
             (["scab", "rust", "scab|rust"], "several labels"),
+            (["cat", "dog", "-"], "12 of the rows have no label"),
             (["cat", "dog", "NA"], "12 of the rows have no label"),
         ):
             self.list("path,label", lambda i, labels=labels: labels[i % len(labels)])
@@ -280,6 +321,90 @@ class Columns(Sets):
         self.list("path,grade,male,female", lambda i: f"{i % 3},{i % 2},{1 - i % 2}")
         self.assertEqual(set(self.read(self.advice())["class"]), {"male", "female"})
         self.check(self.read('data.label_column = "grade"'), "012")
+
+
+class Arrays(Sets):
+    def pack(self, **more):
+        np.savez("d.npz", **{"images": self.images, "labels": self.labels, **more})
+
+    def test_an_array_gives_groups_as_a_column_does(self):
+        groups = np.arange(36) % 12
+        self.pack(patient_id=groups, age=groups / 7)
+        self.check_together(self.read("protocol.folds = 3", "d.npz"), lambda i: i % 12)
+        self.assertIn("Arrays not used: age.", self.said)
+        self.pack(Plot=groups)
+        self.check_together(self.read('data.group_column = "Plot"', "d.npz"), lambda i: i % 12)
+        self.pack(patient_id=groups.astype(object))
+        self.assertIn("Python objects", self.why_not("d.npz"))
+        for name, values in ("images", self.images), ("labels", self.labels), ("subject", groups):
+            save(f"d/train_{name}.npy", values[:30])
+            save(f"d/test_{name}.npy", values[30:])
+        self.assertIn("Groups in both training and test: 10, 11, 6, 7, 8, 9", self.why_not("d"))
+
+    def test_an_array_gives_splits_or_labels_as_a_column_does(self):
+        self.pack(split=ROLES)
+        self.check(self.read(path="d.npz"), "012", ROLES)
+        two = ["train"] * 30 + ["test"] * 6
+        self.pack(is_test=np.arange(36) >= 30, kind=np.array(list("abc"))[self.labels])
+        self.check(self.read('data.label_column = "kind"', "d.npz"), "abc", two)
+        self.pack(side=np.arange(36) // 30)
+        rest = 'data.split_column = "side"\n'
+        self.check(self.read(rest + self.advice(rest, "d.npz"), "d.npz"), "012", two)
+        self.pack(test_idx=np.arange(30, 36))
+        self.assertIn("may list the images of a split", self.why_not("d.npz"))
+
+    def test_labels_are_checked_as_a_table_s_are(self):
+        self.pack(labels=np.array(["cat", "Cat", "dog"])[self.labels])
+        self.assertIn('"Cat" and "cat"', self.why_not("d.npz"))
+        self.pack(labels=np.array(["cat", "dog", "nan"])[self.labels])
+        self.assertIn("12 of the images have no label", self.why_not("d.npz"))
+        labelled = [i for i in self.all if i % 3 < 2]
+        self.check(self.read("data.skip_broken = true", "d.npz"), ["cat", "dog"], pictures=labelled)
+
+    def test_each_split_may_have_its_own_file(self):
+        Path("d").mkdir()
+        for name, rows in ("train", slice(30)), ("test", slice(30, 36)):
+            save(f"loose/{name}_images.npy", self.images[rows])
+            save(f"loose/{name}_labels.npy", self.labels[rows])
+            np.savez(f"d/{name}.npz", images=self.images[rows], labels=self.labels[rows])
+        clean = self.outcome("loose")
+        self.assertEqual(self.outcome("d"), clean)
+        Path("d/test.npz").rename("d/new.npz")
+        self.assertEqual(self.outcome("d", 'data.train = "train.npz"\ndata.test = "new.npz"'), clean)
+
+    def test_a_column_that_nothing_uses_is_refused(self):
+        self.pack()
+        self.put(lambda i: f"{'abc'[i % 3]}/{i}.png")
+        for path in "d", "d.npz":
+            for key in "picture", "label", "split", "group":
+                self.assertIn(f'data.{key}_column is "kind"', self.why_not(path, f'data.{key}_column = "kind"'))
+
+
+class Folders(Sets):
+    def test_splits_may_lie_inside_the_classes(self):
+        self.put(lambda i: f"{'abc'[i % 3]}/{ROLES[i]}/{i}.png")
+        for rest in "", 'data.train = "."':
+            self.check(self.read(rest), "abc", ROLES)
+            self.assertNotIn("groups", self.said)
+        self.check(self.read('data.test = "validation"'), "abc", ["train"] * 24 + ["test"] * 6, range(30))
+        save("d/a/more/99.png", self.images[0].T)
+        self.assertIn("99.png lies in none of them", self.why_not("d"))
+
+    def test_a_folder_beside_train_is_never_trained_on_unasked(self):
+        self.put(lambda i: f"{'abc'[i % 3]}/{'train' if i < 30 else 'holdout'}/{i}.png")
+        for rest in "", 'data.train = "."':
+            self.assertIn("lies in none of them", self.why_not("d", rest))
+        self.check(self.read('data.test = "holdout"'), "abc", ["train"] * 30 + ["test"] * 6)
+
+    def test_their_names_are_checked_as_labels_are(self):
+        self.put(lambda i: f"{['cat', 'dog', 'Cat'][i % 3]}/{i}.png")
+        self.assertIn('"Cat" and "cat"', self.why_not("d"))
+        Path("d/Cat").rename("d/dog ")
+        self.assertIn('"dog" and "dog "', self.why_not("d"))
+        Path("d/dog ").rename("d/nan")
+        self.assertIn("they have no label", self.why_not("d"))
+        self.assertEqual(set(self.read("data.skip_broken = true")["class"]), {"cat", "dog"})
+        self.assertIn("12 unlabelled", self.said)
 
 
 class Groups(Sets):
@@ -402,6 +527,11 @@ class Pixels(User):
         images, labels = waves(30, 1, side=30)
         save_classes("d", [image[: 26 + i % 5, :26] for i, image in enumerate(images)], labels)
         self.assertIn("read as 28 × 28", self.nomp("run own-images --dry-run --set data.path=d").stderr)
+        save_classes("tiny", images[:, :20, :20], labels)
+        line = "run own-images --dry-run --set data.path=tiny"
+        self.assertIn("raise data.size", self.refusal(line))
+        for remedy in "--set data.size=26", "--row NOMP-20":
+            self.nomp(f"{line} {remedy}")
 
 
 if __name__ == "__main__":

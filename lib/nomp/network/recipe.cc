@@ -29,6 +29,7 @@ void require_within(size_t side, Shape map, const std::string& key, Shape image,
                          fits ? "gives " + describe(sizes[layer].output) : "where no patch fits");
     if (!fits) break;
   }
+  stack += "\nLarger images give larger maps. In a spec, raise data.size, or run only the rows that fit with --row.";
   throw OptionError(key, std::to_string(side), fmt::format("its map is only {} × {}", map.height, map.width), stack);
 }
 

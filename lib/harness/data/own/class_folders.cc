@@ -3,6 +3,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "harness/data/own/class_names.h"
 #include "harness/data/own/names.h"
 #include "harness/data/pictures/picture_folder.h"
 #include "nomp/base/check.h"
@@ -48,6 +49,79 @@ std::vector<PictureRow> rows_of_classes(const Paths& folders) {
   if (!empty.empty())
     refuse("a class is empty: add pictures to its folder, or remove it:{}", list_some(empty, kMostNamed));
   return rows;
+}
+
+/// The names of the folders inside the classes that are splits, as in cat/train/ and cat/test/.
+std::set<std::string> splits_inside(const fs::path& folder, const Paths& pictures, const OwnLocation& given) {
+  if (given.split_column == kNoColumn) return {};
+  std::set<fs::path> parents;
+  for (const fs::path& picture : pictures) parents.insert(picture.parent_path());
+  std::set<std::string> names;
+  std::set<std::string> classes_with_train;
+  for (const fs::path& parent : parents) {
+    const Names way = folders_on(parent.lexically_relative(folder) / "");
+    for (size_t depth = 1; depth < way.size(); ++depth) {
+      if (split_in_name(way[depth]) || role_of(way[depth], given)) names.insert(way[depth]);
+      if (is_name_of_split(way[depth]) && split_in_name(way[depth]) == Split::kTrain)
+        classes_with_train.insert(way.front());
+    }
+  }
+  // Without a folder to train on beside them, test_1/ and test_2/ may be two experiments.
+  const auto is_training = [&](const std::string& name) { return role_of(name, given) == Split::kTrain; };
+  if (std::ranges::none_of(names, is_training))
+    std::erase_if(names, [&](const std::string& name) {
+      return !is_name_of_split(name) && name != given.test && name != given.validation;
+    });
+  // One folder train/ may hold pictures of trains. In several classes it is a split, whatever the others are called.
+  const bool may_be_trains = classes_with_train.size() < 2 && given.train.empty();
+  return std::ranges::all_of(names, is_training) && may_be_trains ? std::set<std::string>() : names;
+}
+
+/// Gives training rows the splits of such folders, and drops those of a split that the spec leaves out.
+void take_splits_inside(const fs::path& folder, const OwnLocation& given, std::vector<PictureRow>& rows,
+                        PictureTable& table) {
+  Paths pictures(rows.size());
+  std::ranges::transform(rows, pictures.begin(), &PictureRow::file);
+  const std::set<std::string> names = splits_inside(folder, pictures, given);
+  if (names.empty()) return;
+  const bool names_training =
+      std::ranges::any_of(names, [&](const std::string& name) { return role_of(name, given) == Split::kTrain; });
+  const std::string listed = join_some({names.begin(), names.end()}, kMostNamed);
+  std::vector<PictureRow> kept;
+  for (PictureRow& row : rows) {
+    const Names way = folders_on(row.file.lexically_relative(folder));
+    const auto name = std::find_first_of(way.begin() + (way.empty() ? 0 : 1), way.end(), names.begin(), names.end());
+    if (name == way.end() && names_training && (given.train.empty() || given.test.empty())) {
+      refuse(
+          "the folders {} inside the classes are splits, but {} lies in none of them. Move it, or name the folders to "
+          "use as data.train and data.test. "
+          "With data.split_column = \"none\" they are no splits",
+          listed, shown(row.file));
+    }
+    if (name == way.end() && names_training) continue;
+    const std::optional<Split> split = name == way.end() ? Split::kTrain : role_of(*name, given);
+    if (!split) continue;
+    row.split = *split;
+    if (row.split == Split::kUnlabeled) row.label.clear();
+    kept.push_back(std::move(row));
+  }
+  rows = std::move(kept);
+  table.notes.push_back(fmt::format("The folders {} inside the classes give the splits.", listed));
+}
+
+/// A script that sorts pictures by a table makes a folder nan/ of those without a label.
+void unlabel_missing(const OwnLocation& given, std::vector<PictureRow>& rows, PictureTable& table) {
+  Names labels(rows.size());
+  std::ranges::transform(rows, labels.begin(), &PictureRow::label);
+  const std::set<std::string> no_labels = marks_of_missing(labels, table);
+  Names problems;
+  for (PictureRow& row : rows) {
+    if (row.split == Split::kUnlabeled || !no_labels.contains(row.label)) continue;
+    problems.push_back(fmt::format("{}: \"{}\"", shown(row.file), row.label));
+    row = {.file = row.file, .split = Split::kUnlabeled};
+  }
+  report_rows(problems, "pictures have a class whose name means that they have no label", "take them as unlabelled",
+              given.skip_broken, table);
 }
 
 /// What one of the folders that may be classes holds.
@@ -133,16 +207,24 @@ void read_class_folders(const fs::path& given_folder, Split split, const Paths& 
   for (PictureRow& row : rows) {
     if (row.label.empty() && split != Split::kUnlabeled) refuse("the name of {} tells no class", shown(row.file));
     row.split = split;
+  }
+  if (split == Split::kTrain) take_splits_inside(folder, given, rows, table);
+  unlabel_missing(given, rows, table);
+  for (PictureRow& row : rows) {
     if (!listed.contains(row.file)) table.add(std::move(row), shown(folder));
   }
   table.searched_folders.push_back(folder);
 }
 
-void refuse_if_splits(const DataFolder& folder, const Paths& taken) {
+void refuse_if_splits(const DataFolder& folder, const Paths& taken, const OwnLocation& given) {
+  const std::set<std::string> inner_splits = splits_inside(folder.path(), folder.pictures(), given);
   std::map<std::string, Branch> branches;
   for (const fs::path& picture : folder.pictures()) {
-    const Names way = folders_on(folder.relative(picture));
+    Names way = folders_on(folder.relative(picture));
     if (way.empty() || std::ranges::count(taken, folder.path() / way.front()) > 0) continue;
+    way.erase(std::remove_if(way.begin() + 1, way.end(),
+                             [&](const std::string& name) { return inner_splits.contains(name); }),
+              way.end());
     Branch& branch = branches[way.front()];
     ++branch.pictures;
     branch.loose_pictures += way.size() == 1 ? 1 : 0;

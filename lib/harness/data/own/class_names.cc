@@ -1,5 +1,8 @@
 #include "harness/data/own/class_names.h"
 
+#include <cctype>
+#include <unordered_map>
+
 #include "harness/data/own/names.h"
 #include "nomp/base/check.h"
 #include "nomp/base/text.h"
@@ -24,9 +27,7 @@ bool is_list(const std::string& label, char separator, const std::set<std::strin
          std::ranges::all_of(parts, [&](const std::string& part) { return labels.contains(std::string(trim(part))); });
 }
 
-}  // namespace
-
-void require_plain_labels(const std::set<std::string>& labels, const std::string& where) {
+void require_one_spelling(const std::set<std::string>& labels, const std::string& where) {
   std::map<std::string, std::string> spelled;
   for (const std::string& label : labels) {
     const auto [other, is_new] = spelled.emplace(without_spelling(label), label);
@@ -36,6 +37,58 @@ void require_plain_labels(const std::set<std::string>& labels, const std::string
           where, other->second, label);
     }
   }
+}
+
+}  // namespace
+
+bool is_missing(const std::string& cell) {
+  static const std::set<std::string_view> kMarks{"",     "NA",   "N/A", "n/a", "#N/A", "<NA>", "NaN",    "nan",   "NAN",
+                                                 "NULL", "null", "?",   "-",   "--",   "---",  "\u2013", "\u2014"};
+  const bool is_spreadsheet_error = cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'));
+  return kMarks.contains(cell) || is_spreadsheet_error;
+}
+
+std::set<std::string> marks_of_missing(const std::vector<std::string>& labels, const PictureTable& earlier) {
+  const auto is_sign = [](const std::string& label) {
+    return !label.empty() && std::ranges::all_of(label, [](unsigned char letter) { return std::ispunct(letter) != 0; });
+  };
+  const auto is_class_of_signs = [&](const std::string& label) { return is_sign(label) && !is_missing(label); };
+  std::set<std::string> marks;
+  std::ranges::copy_if(labels, std::inserter(marks, marks.end()), is_missing);
+  if (std::ranges::any_of(labels, is_class_of_signs) ||
+      std::ranges::any_of(earlier.rows, is_class_of_signs, &PictureRow::label))
+    std::erase_if(marks, is_sign);
+  return marks;
+}
+
+void report_rows(const std::vector<std::string>& problems, std::string_view what, std::string_view then,
+                 bool skip_broken, PictureTable& table) {
+  constexpr size_t kMostNamed = 8;
+  if (problems.empty()) return;
+  const std::string some = fmt::format("{} of the {}", problems.size(), what);
+  if (!skip_broken)
+    refuse("{}. Mend them, or set data.skip_broken = true to {}:{}", some, then, list_some(problems, kMostNamed));
+  table.notes.push_back(
+      fmt::format("{}, and data.skip_broken says to {}:{}", some, then, list_some(problems, kMostNamed)));
+}
+
+std::string group_key(const std::string& name) {
+  if (is_missing(name)) return "";
+  const std::string key = to_lower(without_spelling(name));
+  const std::optional<int64_t> number = to_whole_number(key);
+  return number ? std::to_string(*number) : key;
+}
+
+void settle_groups(PictureTable& table) {
+  std::unordered_map<std::string, std::string> spellings;
+  for (PictureRow& row : table.rows) {
+    if (const std::string key = group_key(row.group); !key.empty())
+      row.group = spellings.emplace(key, row.group).first->second;
+  }
+}
+
+void require_plain_labels(const std::set<std::string>& labels, const std::string& where) {
+  require_one_spelling(labels, where);
   for (const char separator : {' ', '|', ';', ','}) {
     std::vector<std::string> lists;
     for (const std::string& label : labels) {
@@ -68,6 +121,7 @@ std::vector<std::string> settle_classes(PictureTable& table) {
     std::ranges::sort(names, {}, to_whole_number);
 
   const std::string& training = table.sources[Split::kTrain];
+  require_one_spelling(learned, training);
   for (const PictureRow& row : table.rows) {
     if (row.split == Split::kUnlabeled || learned.contains(row.label)) continue;
     const std::string& source = table.sources[row.split];

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "harness/data/own/class_names.h"
 #include "harness/data/own/names.h"
 #include "harness/io/readable_name.h"
 #include "nomp/base/check.h"
@@ -42,17 +43,64 @@ bool holds_flags(const Column& column) {
   return is_most(std::ranges::count_if(column.values, is_flag), count_given(column));
 }
 
-/// As "patient", "PatientID" and "video name" are, but not "patient_age".
-bool is_group_heading(const std::string& heading) {
-  static const std::set<std::string> kNouns{"group",  "patient", "subject", "participant", "person",   "individual",
-                                            "donor",  "case",    "study",   "lesion",      "slide",    "specimen",
-                                            "series", "session", "video",   "clip",        "sequence", "track"};
+using Words = std::set<std::string>;
+
+/// Whether it is one of the nouns, alone or with a word such as "id".
+bool names_one_of(const Words& nouns, const std::string& heading) {
   const std::string name = join(words_of(heading), "");
-  return std::ranges::any_of(std::array<std::string_view, 9>{"", "s", "id", "uid", "no", "nr", "num", "number", "name"},
-                             [&](std::string_view ending) {
-                               return name.ends_with(ending) &&
-                                      kNouns.contains(name.substr(0, name.size() - ending.size()));
-                             });
+  if (name.starts_with("id") && nouns.contains(name.substr(2))) return true;
+  constexpr std::array<std::string_view, 16> kEndings{"",           "s",   "id",  "ids",  "uid",    "uuid",
+                                                      "identifier", "no",  "nr",  "num",  "number", "name",
+                                                      "code",       "key", "idx", "index"};
+  return std::ranges::any_of(kEndings, [&](std::string_view ending) {
+    return name.ends_with(ending) && nouns.contains(name.substr(0, name.size() - ending.size()));
+  });
+}
+
+bool is_person_heading(const std::string& heading) {
+  static const Words kNouns{"patient", "subject", "participant", "person",  "individual", "donor",        "subj",
+                            "pid",     "patid",   "ptid",        "usubjid", "mrn",        "medicalrecord"};
+  return names_one_of(kNouns, heading);
+}
+
+/// As "plant_id", "id_plant" and "anonymous patient" may.
+bool may_name_groups(const std::string& heading) {
+  static const Words kIds{"id", "ids", "uid", "uuid"};
+  const Values words = words_of(heading);
+  if (words.empty()) return false;
+  const bool is_run_together =
+      words.back().ends_with("id") && (words.back().starts_with("patient") || words.back().starts_with("subject"));
+  return kIds.contains(words.back()) || words.front() == "id" || is_run_together || is_person_heading(words.back());
+}
+
+size_t count_groups(const Column& column) {
+  Words keys;
+  for (const std::string& value : column.values) keys.insert(group_key(value));
+  return keys.size() - keys.count("");
+}
+
+bool has_groups(const Column& column) { return count_groups(column) < count_given(column); }
+
+/// Whether keeping the groups of `coarse` together keeps those of `fine` together too.
+bool holds_groups_of(const Column& coarse, const Column& fine) {
+  std::map<std::string, std::string> owners;
+  for (size_t row = 0; row < fine.values.size(); ++row) {
+    if (is_missing(fine.values[row])) continue;
+    const std::string owner = group_key(coarse.values[row]);
+    const auto [first, is_new] = owners.emplace(group_key(fine.values[row]), owner);
+    if (!is_new && (owner.empty() || first->second != owner)) return false;
+  }
+  return true;
+}
+
+/// As "test", "is_valid" and "train_mask" are, but not "test_result".
+bool is_split_flag_heading(const std::string& heading) {
+  static const Words kFillers{"is", "in", "for", "use", "used", "set", "data", "mask", "flag"};
+  Values words = words_of(heading);
+  if (!words.empty() && words.front() == "is" && split_in_name(heading)) return true;
+  std::erase_if(words, [](const std::string& word) { return kFillers.contains(word); });
+  const std::string name = join(words, "");
+  return is_name_of_split(name) || name == "holdout" || name == "heldout" || name == "eval";
 }
 
 class RoleFinder {
@@ -69,8 +117,8 @@ class RoleFinder {
     roles_.split = take_named("split_column", given_.split_column);
     roles_.group = take_named("group_column", given_.group_column);
     roles_.picture = picture ? *picture : take(find_picture());
-    if (given_.split_column.empty()) roles_.split = find_split();
     if (label) roles_.labels = {*label};
+    if (given_.split_column.empty()) roles_.split = find_split();
     if (!label && !is_stand_in(given_.label_column)) find_labels();
     if (given_.group_column.empty() && for_training_) roles_.group = find_group();
     return roles_;
@@ -139,21 +187,59 @@ class RoleFinder {
     ask("it is unclear which column names the pictures", "picture_column", column(places[0]).name);
   }
 
+  /// Whether the labels are known to lie in a column of their own, or in the pictures' paths.
+  bool has_plain_label() const {
+    return !roles_.labels.empty() || is_stand_in(given_.label_column) ||
+           !free_columns([](const Column& each) { return rank_as_label_heading(each.name).has_value(); }).empty();
+  }
+
+  /// As "train" is among the one-hot columns car, bus and train.
+  bool is_one_of_classes(const Column& flags) const {
+    const Places others =
+        free_columns([](const Column& each) { return holds_flags(each) && !is_split_flag_heading(each.name); });
+    if (others.empty() || (has_plain_label() && given_.label_column != kOneHot)) return false;
+    ptrdiff_t alone = 0;
+    size_t all = 0;
+    for (size_t row = 0; row < flags.values.size(); ++row) {
+      if (to_flag(flags.values[row]) != true) continue;
+      ++all;
+      alone += std::ranges::none_of(others, [&](size_t place) { return to_flag(column(place).values[row]) == true; })
+                   ? 1
+                   : 0;
+    }
+    return all == 0 || is_most(alone, all);
+  }
+
+  bool gives_split(const Column& each) const {
+    static const Words kLikelyHeadings{"set",   "subset", "dataset", "usage", "use", "phase",
+                                       "stage", "fold",   "role",    "part",  "mode"};
+    if (rank_as_label_heading(each.name)) return false;
+    if (is_split_heading(each.name)) return count_given(each) > 0;
+    if (holds_flags(each)) return is_split_flag_heading(each.name) && !is_one_of_classes(each);
+    const auto marked = static_cast<size_t>(std::ranges::count_if(each.values, [&](const std::string& value) {
+      return words_of(value).size() <= 2 && (split_in_name(value) || role_of(value, given_) == Split::kTrain);
+    }));
+    if (marked == 0) return false;
+    // A class may be called "train", and a note may mention a test, but most rows would not.
+    if (2 * marked > count_given(each) || kLikelyHeadings.contains(join(words_of(each.name), ""))) return true;
+    const Values values = distinct_values(each);
+    const auto is_plain = [](const std::string& value) {
+      return is_name_of_split(value) && to_lower(value) != "valid";
+    };
+    return has_plain_label() && values.size() <= kSplits.size() && std::ranges::any_of(values, is_plain) &&
+           !restates_label(each);
+  }
+
   std::optional<size_t> find_split() {
-    const Places places = free_columns([&](const Column& each) {
-      if (rank_as_label_heading(each.name)) return false;
-      const std::string heading = join(words_of(each.name), "");
-      if (heading.starts_with("split") || heading.ends_with("split") || heading == "partition")
-        return !distinct_values(each).empty();
-      if (holds_flags(each)) return heading.starts_with("is") && split_in_name(each.name);
-      // A class may be called "train", and a note may mention a test, but most rows would not.
-      const auto marked = std::ranges::count_if(each.values, [&](const std::string& value) {
-        return words_of(value).size() <= 2 && (split_in_name(value) || role_of(value, given_) == Split::kTrain);
-      });
-      return 2 * marked > std::ranges::count_if(each.values, std::not_fn(is_missing));
-    });
-    if (places.size() > 1) ask("several columns may give the split", "split_column", column(places[0]).name);
-    return places.empty() ? std::nullopt : std::optional(take(places.front()));
+    const Places places = free_columns([&](const Column& each) { return gives_split(each); });
+    if (places.empty()) return std::nullopt;
+    const Column& first = column(places.front());
+    if (places.size() > 1) ask("several columns may give the split", "split_column", first.name);
+    const auto set =
+        std::ranges::count_if(first.values, [](const std::string& value) { return to_flag(value) == true; });
+    if (to_lower(first.name) == "valid" && 2 * set > std::ssize(first.values))
+      ask("the column valid may mark sound rows, or the validation split", "split_column", kNoColumn);
+    return take(places.front());
   }
 
   /// The columns of flags, if most rows have one of them set.
@@ -202,19 +288,27 @@ class RoleFinder {
     return pairs.size() == distinct_values(other).size() && pairs.size() == distinct_values(labels).size();
   }
 
+  /// People come first, since a column with fewer values may be an arm of a study or the number of a visit.
+  size_t coarsest(const Places& places) const {
+    return std::ranges::min(places, {}, [&](size_t place) {
+      return std::pair(!is_person_heading(column(place).name), count_groups(column(place)));
+    });
+  }
+
   std::optional<size_t> find_group() {
     Places plain =
         free_columns([&](const Column& each) { return is_group_heading(each.name) && !restates_label(each); });
-    if (plain.size() > 1) std::erase_if(plain, [&](size_t place) { return !repeats(column(place)); });
+    if (plain.size() > 1) std::erase_if(plain, [&](size_t place) { return !has_groups(column(place)); });
     if (plain.size() == 1) return take(plain.front());
-    const Places possible = free_columns([&](const Column& each) {
-      const Values words = words_of(each.name);
-      return !words.empty() && words.back() == "id" && repeats(each) && !restates_label(each);
+    const Places possible = !plain.empty() ? plain : free_columns([&](const Column& each) {
+      return may_name_groups(each.name) && has_groups(each) && !restates_label(each);
     });
-    if (plain.empty() && possible.empty()) return std::nullopt;
+    if (possible.empty()) return std::nullopt;
+    const size_t best = coarsest(possible);
+    const auto lies_in_best = [&](size_t place) { return holds_groups_of(column(best), column(place)); };
+    if (is_person_heading(column(best).name) && std::ranges::all_of(possible, lies_in_best)) return take(best);
     ask("it is unclear which column, if any, has groups of pictures that must stay together, such as patients",
-        "group_column", column(plain.empty() ? possible.front() : plain.front()).name,
-        fmt::format("\nWith \"{}\", each picture stands alone.", kNoColumn));
+        "group_column", column(best).name, fmt::format("\nWith \"{}\", each picture stands alone.", kNoColumn));
   }
 
   const Sheet& sheet_;
@@ -234,16 +328,47 @@ ColumnRoles find_roles(const Sheet& sheet, const OwnLocation& given, bool for_tr
 std::optional<bool> to_flag(const std::string& cell) {
   const std::string word = to_lower(cell);
   const std::optional<int64_t> number = to_whole_number(join(split(word, ','), "."));
-  if (number == 1 || word == "true") return true;
-  if (number == 0 || word == "false") return false;
+  if (number == 1 || word == "true" || word == "yes") return true;
+  if (number == 0 || word == "false" || word == "no") return false;
   return std::nullopt;
 }
 
-bool is_missing(const std::string& cell) {
-  static const std::set<std::string_view> kMarks{"",    "NA",  "N/A",  "n/a",  "#N/A", "<NA>",
-                                                 "NaN", "nan", "NULL", "null", "?"};
-  const bool is_spreadsheet_error = cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'));
-  return kMarks.contains(cell) || is_spreadsheet_error;
+std::optional<Split> split_in_column(const Sheet& sheet, size_t place, size_t row, const OwnLocation& given) {
+  const Column& column = sheet.columns[place];
+  const std::string& cell = column.values[row];
+  if (const auto role = role_of(cell, given)) return role;
+  // As in a column is_test, or train.
+  if (const auto named = split_in_name(column.name); named && to_flag(cell)) {
+    const std::string name =
+        name_of(*to_flag(cell) ? *named : (*named == Split::kTrain ? Split::kTest : Split::kTrain));
+    return role_of(name, given);
+  }
+  if (split_in_name(cell) || (!given.train.empty() && !given.test.empty())) return std::nullopt;
+  const auto value_for = [&](Split split) {
+    const auto found =
+        std::ranges::find(column.values, split, [&](const std::string& value) { return role_of(value, given); });
+    return found == column.values.end() ? std::string() : *found;
+  };
+  std::string train = value_for(Split::kTrain);
+  std::string test = value_for(Split::kTest);
+  if (train.empty() != test.empty()) (train.empty() ? train : test) = cell;
+  refuse(
+      "{}: the column {} has \"{}\", which is not train, validation or test. Mend it, or say which values are which, "
+      "as in\n"
+      "  data.train = {}\n  data.test = {}\nWith data.split_column = \"none\" the column is not used",
+      sheet.place(row), column.name, readable_name(cell), to_literal(train.empty() ? "0" : readable_name(train)),
+      to_literal(test.empty() ? "1" : readable_name(test)));
+}
+
+bool is_group_heading(const std::string& heading) {
+  static const Words kNouns{"group",  "case",    "study", "lesion", "slide",    "specimen",
+                            "series", "session", "video", "clip",   "sequence", "track"};
+  return is_person_heading(heading) || names_one_of(kNouns, heading);
+}
+
+bool is_split_heading(const std::string& heading) {
+  const std::string name = join(words_of(heading), "");
+  return name.starts_with("split") || name.ends_with("split") || name == "partition";
 }
 
 }  // namespace nomp::detail

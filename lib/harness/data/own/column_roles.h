@@ -25,9 +25,15 @@ struct ColumnRoles {
 /// A table that is not `for_training` need not have labels, and has its groups where the spec says.
 ColumnRoles find_roles(const Sheet& sheet, const OwnLocation& given, bool for_training);
 
+/// The split that a row's cell in the column at `place` names. Nothing if the spec leaves that split out.
+std::optional<Split> split_in_column(const Sheet& sheet, size_t place, size_t row, const OwnLocation& given);
+
+/// As "patient", "PatientID", "id_patient" and "video name" are, but not "patient_age".
+bool is_group_heading(const std::string& heading);
+/// As "split" and "partition" are, whatever their cells.
+bool is_split_heading(const std::string& heading);
+
 /// Whether a cell says yes or no, as "1.0" and "FALSE" do.
 std::optional<bool> to_flag(const std::string& cell);
-/// Whether it is empty, or "NA" or the like.
-bool is_missing(const std::string& cell);
 
 }  // namespace nomp::detail

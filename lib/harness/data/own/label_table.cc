@@ -17,10 +17,10 @@ namespace {
 constexpr size_t kMostNamed = 8;
 
 /// Empty if the row has none.
-std::string label_in(const Sheet& sheet, const ColumnRoles& roles, size_t row) {
+std::string label_in(const Sheet& sheet, const ColumnRoles& roles, size_t row, const std::set<std::string>& no_labels) {
   if (roles.labels.size() == 1) {
     const std::string& cell = sheet.columns[roles.labels.front()].values[row];
-    return is_missing(cell) ? "" : readable_name(cell);
+    return no_labels.contains(cell) ? "" : readable_name(cell);
   }
   std::vector<std::string> marked;
   for (const size_t column : roles.labels) {
@@ -76,24 +76,6 @@ fs::path LabelTableReader::find_picture(const Sheet& sheet, const ColumnRoles& r
   return files.empty() ? fs::path() : files.front();
 }
 
-std::optional<Split> LabelTableReader::split_in_column(const Sheet& sheet, size_t place, size_t row) const {
-  const Column& column = sheet.columns[place];
-  const std::string& cell = column.values[row];
-  if (const auto role = role_of(cell, given_)) return role;
-  // As in a column is_test, or is_train.
-  if (const auto named = split_in_name(column.name); named && to_flag(cell)) {
-    const std::string name =
-        name_of(*to_flag(cell) ? *named : (*named == Split::kTrain ? Split::kTest : Split::kTrain));
-    return role_of(name, given_);
-  }
-  if (split_in_name(cell) || (!given_.train.empty() && !given_.test.empty())) return std::nullopt;
-  refuse(
-      "{}: the column {} has \"{}\", which is not train, validation or test. Mend it, or say which values are which, "
-      "as "
-      "in data.train = \"0\" and data.test = \"1\". With data.split_column = \"none\" the column is not used",
-      sheet.place(row), column.name, readable_name(cell));
-}
-
 void LabelTableReader::take_splits_from_folders(std::vector<PictureRow>& rows) const {
   std::vector<std::vector<std::string>> ways;
   std::vector<std::set<std::string>> names_by_depth;
@@ -110,15 +92,6 @@ void LabelTableReader::take_splits_from_folders(std::vector<PictureRow>& rows) c
       rows[i].split = role_of(ways[i][depth], given_).value_or(rows[i].split);
     }
   }
-}
-
-void LabelTableReader::report(const std::vector<std::string>& problems, std::string_view what, std::string_view then) {
-  if (problems.empty()) return;
-  const std::string some = fmt::format("{} of the rows {}", problems.size(), what);
-  if (!given_.skip_broken)
-    refuse("{}. Mend them, or set data.skip_broken = true to {}:{}", some, then, list_some(problems, kMostNamed));
-  table_.notes.push_back(
-      fmt::format("{}, and data.skip_broken says to {}:{}", some, then, list_some(problems, kMostNamed)));
 }
 
 void LabelTableReader::note_columns(const Sheet& sheet, const ColumnRoles& roles) {
@@ -145,6 +118,8 @@ ColumnRoles LabelTableReader::read(const Sheet& sheet, std::optional<Split> spli
   if (roles.group) given_.group_column = sheet.columns[*roles.group].name;
   if (roles.group) table_.grouped_by = "the column " + given_.group_column;
 
+  std::set<std::string> no_labels;
+  if (roles.labels.size() == 1) no_labels = marks_of_missing(sheet.columns[roles.labels.front()].values, table_);
   std::vector<PictureRow> rows;
   std::vector<size_t> sheet_rows;
   std::vector<std::string> missing;
@@ -154,7 +129,7 @@ ColumnRoles LabelTableReader::read(const Sheet& sheet, std::optional<Split> spli
     // A line of totals or units has no split, but what is wrong with it is that it has no picture.
     const bool has_split = roles.split && (!sheet.columns[*roles.split].values[i].empty() ||
                                            !folder_.find(sheet.columns[roles.picture].values[i], sheet.file).empty());
-    const std::optional<Split> own = has_split ? split_in_column(sheet, *roles.split, i) : split;
+    const std::optional<Split> own = has_split ? split_in_column(sheet, *roles.split, i, given_) : split;
     if (has_split && !own) {
       ++left_out;
       continue;
@@ -165,7 +140,8 @@ ColumnRoles LabelTableReader::read(const Sheet& sheet, std::optional<Split> spli
           fmt::format("{}: \"{}\"", sheet.place(i), readable_name(sheet.columns[roles.picture].values[i])));
       continue;
     }
-    row.label = roles.labels.empty() ? name_in_path(row.file, given_.label_column) : label_in(sheet, roles, i);
+    row.label =
+        roles.labels.empty() ? name_in_path(row.file, given_.label_column) : label_in(sheet, roles, i, no_labels);
     if (roles.group && !is_missing(sheet.columns[*roles.group].values[i]))
       row.group = readable_name(sheet.columns[*roles.group].values[i]);
     if (!is_new(row, sheet.place(i), rows, seen)) continue;
@@ -175,7 +151,7 @@ ColumnRoles LabelTableReader::read(const Sheet& sheet, std::optional<Split> spli
   if (rows.empty() && !missing.empty())
     refuse("none of the pictures that {} names is under {}, which data.path gives:{}", shown(sheet.file),
            shown(folder_.path()), list_some(missing, 3));
-  report(missing, "name no picture that is there", "go on without them");
+  report_rows(missing, "rows name no picture that is there", "go on without them", given_.skip_broken, table_);
   if (!roles.split && !split) take_splits_from_folders(rows);
 
   // A split without any labels is a contest's test set. One label that is missing among others is a slip.
@@ -194,7 +170,7 @@ ColumnRoles LabelTableReader::read(const Sheet& sheet, std::optional<Split> spli
     if (!row.label.empty()) labels.insert(row.label);
     table_.add(std::move(row), shown(sheet.file));
   }
-  report(unlabeled, "have no label", "take their pictures as unlabelled");
+  report_rows(unlabeled, "rows have no label", "take their pictures as unlabelled", given_.skip_broken, table_);
   if (roles.labels.size() == 1) require_plain_labels(labels, shown(sheet.file));
   if (left_out > 0) table_.notes.push_back(fmt::format("Not used, {} rows of other splits.", left_out));
   note_columns(sheet, roles);

@@ -17,9 +17,7 @@ class LabelTableReader {
 
  private:
   fs::path find_picture(const Sheet& sheet, const ColumnRoles& roles, size_t row, std::optional<Split> split) const;
-  std::optional<Split> split_in_column(const Sheet& sheet, size_t place, size_t row) const;
   void take_splits_from_folders(std::vector<PictureRow>& rows) const;
-  void report(const std::vector<std::string>& problems, std::string_view what, std::string_view then);
   void note_columns(const Sheet& sheet, const ColumnRoles& roles);
 
   const DataFolder& folder_;

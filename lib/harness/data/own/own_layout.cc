@@ -4,6 +4,7 @@
 
 #include "harness/data/own/array_sets.h"
 #include "harness/data/own/class_folders.h"
+#include "harness/data/own/class_names.h"
 #include "harness/data/own/find_tables.h"
 #include "harness/data/own/label_table.h"
 #include "harness/data/own/names.h"
@@ -47,20 +48,23 @@ class LayoutReader {
 
   PictureTable read() {
     const bool names_a_path = !taken_.empty();
-    const Paths arrays = names_a_path ? Paths() : find_arrays(folder_);
-    if (arrays.empty()) {
+    const std::map<Split, fs::path> archives = find_archives(folder_, named_paths_, given_);
+    const Paths arrays = names_a_path || !archives.empty() ? Paths() : find_arrays(folder_);
+    ArrayReader reader(given_, table_);
+    for (const auto& [split, file] : archives) reader.read({file}, split);
+    if (!arrays.empty()) reader.read(arrays);
+    if (arrays.empty() && archives.empty()) {
       read_pictures();
-    } else {
-      read_arrays(arrays, given_, table_);
+    } else if (!table_.has(Split::kUnlabeled)) {
       read_split_folder(Split::kUnlabeled, true);
     }
-    if (const Paths unlabeled = find_unlabeled_array(folder_); !unlabeled.empty())
-      read_arrays(unlabeled, given_, table_);
+    if (const Paths unlabeled = find_unlabeled_array(folder_); !unlabeled.empty()) reader.read(unlabeled);
     for (const Split split : kSplits) {
       if (!table_.has(split)) require_unnamed(split);
     }
     if (!table_.has(Split::kTrain)) ask_for_training_pictures();
     find_groups();
+    settle_groups(table_);
     folder_.note_unused(table_);
     return std::move(table_);
   }
@@ -74,24 +78,46 @@ class LayoutReader {
     if (!named_paths_[split].empty()) refuse("{} has no labelled pictures", shown(named_paths_[split]));
   }
 
+  /// Refuses a setting that names a column if none of the tables, which had these roles, has used it.
+  void require_columns_used(const std::vector<ColumnRoles>& roles) const {
+    const auto require_used = [&](std::string_view key, const std::string& value, bool is_used) {
+      require(value.empty() || is_used, key, to_literal(value), "no table under {} {}", shown(given_.path),
+              roles.empty() ? "names pictures" : "has such a column");
+    };
+    const auto is_from_path = [](const std::string& name) { return name == kFileName || name == kFolderName; };
+    const auto has_labels = [&](const ColumnRoles& one) {
+      return one.labels.size() > (given_.label_column == kOneHot ? 1U : 0U);
+    };
+    const auto has_split = [](const ColumnRoles& one) { return one.split.has_value(); };
+    const std::string& picture = given_.picture_column;
+    require_used("data.picture_column", picture, !roles.empty() && !is_from_path(picture) && picture != kNoColumn);
+    require_used("data.label_column", given_.label_column,
+                 is_from_path(given_.label_column) || std::ranges::any_of(roles, has_labels));
+    require_used("data.split_column", given_.split_column,
+                 given_.split_column == kNoColumn || std::ranges::any_of(roles, has_split));
+  }
+
   void read_pictures() {
     const bool finds_splits = named_paths_[Split::kTrain].empty();
     const std::vector<FoundTable> tables = find_tables(folder_, given_, named_paths_);
-    if (tables.empty()) {
-      for (const Split split : kSplits) {
-        if (!named_values_[split].empty()) require_unnamed(split);
-      }
-      require(given_.label_column.empty() || given_.label_column == kFileName || given_.label_column == kFolderName,
-              "data.label_column", to_literal(given_.label_column), "no table under {} names pictures",
-              shown(given_.path));
+    for (const Split split : kSplits) {
+      const std::string& name = named_values_[split];
+      const auto lies_in_it = [&](const fs::path& picture) {
+        return std::ranges::count(folders_on(folder_.relative(picture)), name) > 0;
+      };
+      if (tables.empty() && !name.empty() && std::ranges::none_of(folder_.pictures(), lies_in_it))
+        require_unnamed(split);
     }
     if (tables.empty() && folder_.pictures().empty())
       refuse("{} has no labelled pictures. {}", shown(given_.path), kLayouts);
     LabelTableReader reader(folder_, given_, table_);
     const FoundTable* assumed = nullptr;
+    std::vector<ColumnRoles> roles;
     for (const FoundTable& found : tables) {
-      if (reader.read(found.sheet, found.split).is_label_assumed && &found == &tables.front()) assumed = &found;
+      roles.push_back(reader.read(found.sheet, found.split));
+      if (roles.back().is_label_assumed && &found == &tables.front()) assumed = &found;
     }
+    require_columns_used(roles);
 
     const bool has_splits = finds_splits && (!tables.empty() || !taken_.empty() || has_folders_of_splits());
     // The training pictures go last, since they may be all the rest.
@@ -106,7 +132,7 @@ class LayoutReader {
     }
     if (finds_splits && !has_splits) {
       refuse_if_wrapped();
-      refuse_if_splits(folder_, taken_);
+      refuse_if_splits(folder_, taken_, given_);
       read_class_folders(given_.path, Split::kTrain, taken_, false, given_, table_);
     }
     if (finds_splits && !tables.empty() && tables.front().split.value_or(Split::kTrain) == Split::kTrain)
@@ -241,7 +267,8 @@ PictureTable read_picture_table(const OwnLocation& location) {
   const std::string ending = to_lower(location.path.extension().string());
   if (ending == ".npz") {
     PictureTable table;
-    read_arrays({location.path}, location, table);
+    ArrayReader(location, table).read({location.path});
+    settle_groups(table);
     const BySplit<std::string> named{{location.train, location.validation, location.test}};
     for (const Split split : kSplits) {
       require(named[split].empty() || table.has(split), "data." + name_of(split), to_literal(named[split]),
