@@ -58,7 +58,7 @@ void add_products(const DenseRows& all, size_t first, size_t count, size_t from,
       std::array<std::array<float, 2>, kGroup> totals{};
       HWY_UNROLL(5)
       for (size_t v = 0; v < kGroup; ++v)
-        totals[v] = {hn::GetLane(hn::SumOfLanes(kTag, sums[v][0])), hn::GetLane(hn::SumOfLanes(kTag, sums[v][1]))};
+        totals[v] = {sum_by_halves(kTag, sums[v][0]), sum_by_halves(kTag, sums[v][1])};
       for (size_t v = 0; v < std::min(kGroup, vectors.rows() - start); ++v) {
         for (size_t r = 0; r < std::min<size_t>(2, count - row); ++r) {
           for (size_t i = whole; i < to; ++i) totals[v][r] += group[v][i] * pair[r][i];

@@ -9,6 +9,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "nomp/linalg/lanes-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace nomp::detail::HWY_NAMESPACE {
 namespace {
@@ -34,7 +36,7 @@ HWY_INLINE void dot_some(const float* vector, const float* const* rows, size_t s
   }
   for (size_t r = 0; r < kRows; ++r) {
     if (i < size) even[r] = hn::MulAdd(hn::Load(kFloats, vector + i), hn::Load(kFloats, rows[r] + i), even[r]);
-    out[r] = hn::GetLane(hn::SumOfLanes(kFloats, hn::Add(even[r], odd[r])));
+    out[r] = sum_by_halves(kFloats, hn::Add(even[r], odd[r]));
   }
 }
 

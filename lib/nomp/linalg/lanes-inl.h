@@ -49,6 +49,18 @@ HWY_INLINE Vector<int16_t> multiply_add(Vector<int16_t> a, Vector<int16_t> b, Ve
   return hn::Add(hn::MulFixedPoint15(a, b), sum);
 }
 
+/// Adds the upper half to the lower until one lane is left. Highway's own sum has another order in some releases.
+template <class D>
+HWY_INLINE hn::TFromD<D> sum_by_halves(D /*tag*/, hn::Vec<D> lanes) {
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (hn::MaxLanes(D()) > 1) {
+    const hn::Half<D> half;
+    return sum_by_halves(half, hn::Add(hn::LowerHalf(half, lanes), hn::UpperHalf(half, lanes)));
+  }
+#endif
+  return hn::GetLane(lanes);
+}
+
 }  // namespace nomp::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
