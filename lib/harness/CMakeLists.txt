@@ -18,6 +18,7 @@ target_link_libraries(nomp_harness_objects PUBLIC nomp_numerics PRIVATE CURL::li
 add_library(nomp_insides INTERFACE)
 target_sources(nomp_insides INTERFACE $<TARGET_OBJECTS:nomp_numerics> $<TARGET_OBJECTS:nomp_harness_objects>)
 target_link_libraries(nomp_insides INTERFACE nomp_harness_objects)
+add_dependencies(nomp_insides nomp_solvers)
 
 add_library(nomp_harness SHARED)
 target_link_libraries(nomp_harness PRIVATE nomp_insides)

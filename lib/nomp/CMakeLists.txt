@@ -9,7 +9,6 @@ target_link_libraries(nomp_numerics PUBLIC Eigen3::Eigen TBB::tbb fmt::fmt OpenS
 target_link_libraries(nomp_numerics PUBLIC ${CMAKE_DL_LIBS})
 set_source_files_properties(dictionary/provable/load_solvers.cc PROPERTIES
                             COMPILE_DEFINITIONS NOMP_SOLVERS="$<TARGET_FILE_NAME:nomp_solvers>")
-add_dependencies(nomp_numerics nomp_solvers)
 
 # OpenCL's headers alone: opencl/driver.cc loads a driver when a device is asked for. The kernels become one string, in
 # which each file comes after those that it calls.
@@ -74,3 +73,4 @@ target_link_libraries(nomp PRIVATE nomp_numerics)
 target_compile_features(nomp PUBLIC cxx_std_20)
 target_include_directories(nomp PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib>)
 export_listed(nomp)
+add_dependencies(nomp nomp_solvers)

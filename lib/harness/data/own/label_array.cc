@@ -1,6 +1,7 @@
 #include "harness/data/own/label_array.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
