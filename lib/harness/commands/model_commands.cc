@@ -53,7 +53,7 @@ Exit train(const TrainArguments& arguments, const Resources& resources) {
   exit_on_interrupt("\nInterrupted. The same command takes up the work where it stopped.\n");
   const Trained trained =
       train_model({.specs = {find_spec(arguments.spec)},
-                   .overrides = {.quick = arguments.quick, .sets = arguments.sets},
+                   .overrides = Overrides{.quick = arguments.quick, .sets = arguments.sets},
                    .rows = arguments.rows,
                    .columns = arguments.columns},
                   {cache, data, memory_limit(resources), choose_device(resources.device)}, progress);

@@ -54,7 +54,7 @@ void keep_sample(std::vector<PictureRow>& rows, size_t wanted) {
 }
 
 Part part_of(const PictureTable& table, Split split, const std::vector<std::string>& class_names, size_t most) {
-  Part part{{}, {.where = table.sources[split], .array = table.arrays[split]}};
+  Part part{{}, PictureList{.where = table.sources[split], .array = table.arrays[split]}};
   std::ranges::copy_if(table.rows, std::back_inserter(part.rows),
                        [&](const PictureRow& row) { return row.split == split; });
   if (most < part.rows.size()) keep_sample(part.rows, most);
