@@ -24,7 +24,7 @@ using namespace detail;
 namespace {
 
 RunOptions options_of(const RunArguments& arguments) {
-  RunOptions options{.overrides = {arguments.quick, arguments.sets, arguments.sweeps},
+  RunOptions options{.overrides = Overrides{arguments.quick, arguments.sets, arguments.sweeps},
                      .rows = arguments.rows,
                      .columns = arguments.columns,
                      .out = arguments.out,

@@ -45,7 +45,7 @@ Exit splits(const CellArguments& arguments, const Resources& resources) {
   const Cache cache = open_cache(resources);
   DataLoader data = open_data(resources, cache, &progress, false);
   const Run run({.specs = {find_spec(arguments.spec)},
-                 .overrides = {.quick = arguments.quick, .sets = arguments.sets},
+                 .overrides = Overrides{.quick = arguments.quick, .sets = arguments.sets},
                  .rows = arguments.rows,
                  .columns = arguments.columns},
                 {cache, data, memory_limit(resources)});

@@ -182,7 +182,7 @@ std::vector<Key> ReadyMade::plan(Graph& graph, const DataOptions& options, const
   estimate.memory += resting_bytes(options, data);
   estimate.driven_by = "data.train_per_class";
   return add_folds(graph, task, protocol, data.outline,
-                   {.stage = {.source = options.to_source()}, .label = "classifier", .estimate = estimate});
+                   {.stage = Stage{.source = options.to_source()}, .label = "classifier", .estimate = estimate});
 }
 
 }  // namespace nomp::detail
