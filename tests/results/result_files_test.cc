@@ -76,6 +76,14 @@ TEST_CASE_FIXTURE(OldFolder, "result files: a record reads back exactly, however
   CHECK(read_record(record_file) == record);
 }
 
+TEST_CASE("result files: format 2 gives back a cell's images, which are its record's") {
+  const fs::path folder = fs::path(NOMP_SOURCE) / "tests/fixtures/format-2";
+  const Record record = read_record(list_folder(folder / "records").front());
+  const std::vector<std::string> images = read_study(folder / "study.toml").cells.at(0).images;
+  CHECK(record.value == 42);
+  CHECK(images == std::vector{digest_of_images(record.data.under("fingerprint."), true)});
+}
+
 TEST_CASE_FIXTURE(OldFolder, "result files: a newer format is refused") {
   for (const fs::path& file : {study_file, record_file}) {
     std::string text = read_file(file);
