@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(nomp VERSION 0.2.0 LANGUAGES CXX)
 
 option(NOMP_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(NOMP_UNITY "Compile the files of a folder together, which halves a cold build" ON)
 option(NOMP_WERROR "Treat warnings as errors" OFF)
 option(NOMP_SANITIZE "Build under AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -74,6 +75,24 @@ function(export_listed library)
   set(list ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   target_link_options(${library} PRIVATE LINKER:--version-script=${list})
   set_target_properties(${library} PROPERTIES LINK_DEPENDS ${list} SOVERSION ${PROJECT_VERSION})
+endfunction()
+
+# Most of a build's time goes into the standard library's and Eigen's templates, once for each file. So the files of a
+# folder are compiled as one, and so are all that use Eigen. Their private names must therefore differ. A file that
+# Highway includes once for each instruction set, or that has options of its own, stays alone.
+function(compile_by_folder library)
+  set_target_properties(${library} PROPERTIES UNITY_BUILD ${NOMP_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+    string(REGEX MATCH "^[a-z_]+" group ${path})
+    file(STRINGS ${source} includes REGEX "^#include")
+    if(includes MATCHES "Eigen/|linalg/eigen.h")
+      set(group eigen)
+    endif()
+    if(NOT includes MATCHES "foreach_target")
+      set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+    endif()
+  endforeach()
 endfunction()
 
 add_subdirectory(lib/solvers)

@@ -10,6 +10,7 @@ pkg_check_modules(vips REQUIRED IMPORTED_TARGET GLOBAL vips>=8.14)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(nomp_harness_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/commit.cc)
+compile_by_folder(nomp_harness_objects ${sources})
 target_include_directories(nomp_harness_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(nomp_harness_objects PUBLIC nomp_numerics PRIVATE CURL::libcurl ICU::uc LibArchive::LibArchive
                       JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB tomlplusplus::tomlplusplus PkgConfig::vips)

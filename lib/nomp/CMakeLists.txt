@@ -4,6 +4,7 @@ pkg_check_modules(nomp_needs REQUIRED IMPORTED_TARGET GLOBAL libhwy>=1.0.3 libxx
 # Objects, because methods register themselves: an archive would drop those that nothing names.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(nomp_numerics OBJECT ${sources})
+compile_by_folder(nomp_numerics ${sources})
 target_include_directories(nomp_numerics PUBLIC ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(nomp_numerics PUBLIC Eigen3::Eigen TBB::tbb fmt::fmt OpenSSL::Crypto PkgConfig::nomp_needs)
 target_link_libraries(nomp_numerics PUBLIC ${CMAKE_DL_LIBS})

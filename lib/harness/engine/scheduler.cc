@@ -24,13 +24,13 @@ constexpr double kPatiencePerStage = 1e-4;
 constexpr size_t kMostDeviceJobs = 3;
 
 /// Neither member is set if the work was done.
-struct Outcome {
+struct JobOutcome {
   std::optional<Failure> failure;
   std::optional<Key> lost;
 };
 
-Outcome outcome_of(const std::function<void()>& work) {
-  Outcome outcome;
+JobOutcome run_and_catch(const std::function<void()>& work) {
+  JobOutcome outcome;
   outcome.failure = attempt([&] {
     try {
       work();
@@ -98,7 +98,7 @@ class Scheduler {
 
   /// Returns false if one of the goal's entries has gone meanwhile, so that it is open again.
   bool deliver(size_t goal) {
-    const Outcome outcome = outcome_of([&] { events_.reached(goal); });
+    const JobOutcome outcome = run_and_catch([&] { events_.reached(goal); });
     if (outcome.lost) note_loss(*outcome.lost);
     if (outcome.failure) events_.failed(goal, *outcome.failure);
     return !outcome.lost;
@@ -186,7 +186,7 @@ class Scheduler {
     share_out_time();
     const auto running = running_.insert(running_.end(), {job, {}, kind_of_work(job)});
     tasks_.run([this, running] {
-      const Outcome outcome = outcome_of([&] { with_stop(stop_, [&] { execute(*running); }); });
+      const JobOutcome outcome = run_and_catch([&] { with_stop(stop_, [&] { execute(*running); }); });
       const std::lock_guard lock(mutex_);
       conclude(*running, outcome);
       running_.erase(running);
@@ -219,7 +219,7 @@ class Scheduler {
     }
   }
 
-  void conclude(Running& running, const Outcome& outcome) {
+  void conclude(Running& running, const JobOutcome& outcome) {
     const Job& job = running.job;
     const auto& [failure, lost] = outcome;
     for (const size_t node : job.nodes) {

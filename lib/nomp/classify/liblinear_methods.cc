@@ -37,7 +37,8 @@ class Liblinear final : public LinearMethod {
   LiblinearLoss loss_;
 };
 
-const Registered<Liblinear> kSvm("liblinear-svm", "the L2-loss SVM, by LIBLINEAR", 1, LiblinearLoss::kSquaredHinge);
+const Registered<Liblinear> kLiblinearSvm("liblinear-svm", "the L2-loss SVM, by LIBLINEAR", 1,
+                                          LiblinearLoss::kSquaredHinge);
 const Registered<Liblinear> kLogistic("logistic", "LIBLINEAR's logistic regression, which gives probabilities", 1,
                                       LiblinearLoss::kLogistic);
 

@@ -20,7 +20,7 @@ struct Member {
   float correlation;
 };
 
-using Cluster = std::vector<Member>;
+using Members = std::vector<Member>;
 
 /// One round's assignment of signals to atoms. Every sum is taken in order of signal, so the signals may come all at
 /// once or in blocks.
@@ -33,9 +33,9 @@ class Assignment {
         signals_(static_cast<double>(signals)),
         energy_(energy) {}
 
-  std::vector<Cluster> assign(const Vectors& signals) {
+  std::vector<Members> assign(const Vectors& signals) {
     const SparseMatrix codes = encode_all(dictionary_, *nearest_, signals);
-    std::vector<Cluster> clusters(dictionary_.size());
+    std::vector<Members> clusters(dictionary_.size());
     for (size_t signal = 0; signal < signals.rows(); ++signal) {
       const SparseRow code = codes.row(signal);
       if (code.size() == 0) continue;
@@ -45,7 +45,7 @@ class Assignment {
     return clusters;
   }
 
-  void add(const Vectors& signals, const Cluster& cluster, std::span<float> atom) const {
+  void add(const Vectors& signals, const Members& cluster, std::span<float> atom) const {
     // Weights in units of the typical signal keep the sums within float's range at any scale of the input.
     const double unit = signals_ / energy_;
     for (const Member& member : cluster)
@@ -86,8 +86,8 @@ void add_energy(const SignalSource& signals, double& energy) {
 
 /// One atom at a time: the dense sums of a higher layer's atoms would take ten times the room of the atoms.
 Vectors next_atoms(const Vectors& signals, const DictionaryOptions& options, Assignment& assignment, Random& random) {
-  std::vector<Cluster> clusters = assignment.assign(signals);
-  for (Cluster& cluster : clusters) {
+  std::vector<Members> clusters = assignment.assign(signals);
+  for (Members& cluster : clusters) {
     if (!cluster.empty()) continue;
     cluster.push_back(
         draw_member(random, signals.rows(), [&](size_t signal) { return length(signals.values(signal)); }));
@@ -102,7 +102,7 @@ Vectors next_atoms(const SignalSource& signals, const DictionaryOptions& options
   std::vector<size_t> sizes(options.atoms);
   for_each_block(signals, pass_rows(signals.cols()), [&](size_t, const Matrix& rows) {
     const Vectors block(rows);
-    const std::vector<Cluster> clusters = assignment.assign(block);
+    const std::vector<Members> clusters = assignment.assign(block);
     parallel_for(options.atoms, [&](size_t i) {
       assignment.add(block, clusters[i], sums.row(i));
       sizes[i] += clusters[i].size();
@@ -192,7 +192,7 @@ class GaussianKMeans final : public Learner {
     if (energy == 0) refuse("every signal is zero, so there is nothing to learn from");
     while (state.objective.size() < rounds) {
       Assignment assignment(std::move(state.atoms), *this, signals.rows(), energy);
-      const std::vector<Cluster> clusters = assignment.assign(signals);
+      const std::vector<Members> clusters = assignment.assign(signals);
       DictionaryOptions anew = *this;
       anew.seed = Random(seed, "reseeded atoms", state.objective.size()).bits();
       const Vectors fresh = random_atoms(signals.cols(), anew);

@@ -9,9 +9,6 @@
 #include "nomp/base/text.h"
 
 namespace nomp::detail {
-namespace {
-
-using Paths = std::vector<fs::path>;
 
 /// What an array's name says: train_patient_id is the patient_id of the split train.
 struct Meaning {
@@ -22,6 +19,10 @@ struct Meaning {
   bool is_images() const { return content == "images" || content == "x"; }
   bool is_unlabeled() const { return split_in_name(split) == Split::kUnlabeled; }
 };
+
+namespace {
+
+using Paths = std::vector<fs::path>;
 
 Meaning meaning_of(const fs::path& file) {
   const std::string name = shown(file.stem());

@@ -15,7 +15,7 @@ constexpr std::string_view kLocation = "file.";
 
 /// All by fingerprint. Two callers may bring equal arrays.
 std::mutex mutex;
-std::map<std::string, fs::path> files;
+std::map<std::string, fs::path> attached_files;
 template <class Content>
 std::multimap<std::string, std::weak_ptr<const Content>> in_memory;
 
@@ -39,7 +39,7 @@ std::shared_ptr<const Content> find(const std::string& fingerprint) {
 
 std::optional<fs::path> find_file(const std::string& fingerprint) {
   const std::lock_guard lock(mutex);
-  return files.contains(fingerprint) ? std::optional(files.at(fingerprint)) : std::nullopt;
+  return attached_files.contains(fingerprint) ? std::optional(attached_files.at(fingerprint)) : std::nullopt;
 }
 
 NpyReader open_array(const fs::path& path) {
@@ -99,7 +99,7 @@ Settings locate_files(const Settings& settings) {
 void attach_files(const Settings& locations) {
   const Settings paths = locations.under(kLocation);
   const std::lock_guard lock(mutex);
-  for (const auto& [fingerprint, path] : paths.values()) files[fingerprint] = std::get<std::string>(path);
+  for (const auto& [fingerprint, path] : paths.values()) attached_files[fingerprint] = std::get<std::string>(path);
 }
 
 }  // namespace nomp::detail

@@ -15,7 +15,7 @@ namespace {
 using Names = std::vector<std::string>;
 using Paths = std::vector<fs::path>;
 
-constexpr size_t kMostNamed = 5;
+constexpr size_t kMostNamedClasses = 5;
 /// Fewer folders that each hold several classes only store the pictures, as part_1/ and part_2/ do.
 constexpr size_t kFewestGroups = 5;
 
@@ -34,7 +34,7 @@ fs::path unwrapped(const fs::path& folder) {
   const bool are_named = names.size() > 1 && 2 * names.size() <= pictures.size() && !names.contains("");
   refuse("{} has pictures, but no folders to tell their classes. {}", shown(folder),
          are_named ? fmt::format("If their names do ({}), set\n  data.label_column = \"{}\"",
-                                 join_some({names.begin(), names.end()}, 2 * kMostNamed), kFileName)
+                                 join_some({names.begin(), names.end()}, 2 * kMostNamedClasses), kFileName)
                    : "Put each class in a folder of its own, or add a CSV file of paths and labels");
 }
 
@@ -47,7 +47,7 @@ std::vector<PictureRow> rows_of_classes(const Paths& folders) {
     for (const fs::path& picture : pictures) rows.push_back({.file = picture, .label = shown(folder.filename())});
   }
   if (!empty.empty())
-    refuse("a class is empty: add pictures to its folder, or remove it:{}", list_some(empty, kMostNamed));
+    refuse("a class is empty: add pictures to its folder, or remove it:{}", list_some(empty, kMostNamedClasses));
   return rows;
 }
 
@@ -86,7 +86,7 @@ void take_splits_inside(const fs::path& folder, const OwnLocation& given, std::v
   if (names.empty()) return;
   const bool names_training =
       std::ranges::any_of(names, [&](const std::string& name) { return role_of(name, given) == Split::kTrain; });
-  const std::string listed = join_some({names.begin(), names.end()}, kMostNamed);
+  const std::string listed = join_some({names.begin(), names.end()}, kMostNamedClasses);
   std::vector<PictureRow> kept;
   for (PictureRow& row : rows) {
     const Names way = folders_on(row.file.lexically_relative(folder));

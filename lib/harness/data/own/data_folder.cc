@@ -13,7 +13,7 @@
 namespace nomp::detail {
 namespace {
 
-constexpr size_t kMostNamed = 8;
+constexpr size_t kMostNamedFiles = 8;
 
 std::unordered_set<std::string> files_of(const PictureTable& table) {
   std::unordered_set<std::string> files(table.files_read.begin(), table.files_read.end());
@@ -89,7 +89,7 @@ void DataFolder::note_unused(PictureTable& table) const {
     }
     if (count == 0) return;
     table.notes.push_back(fmt::format("Not used, {} {}{}: {}.", count, what, count == 1 ? "" : "s",
-                                      join_some({names.begin(), names.end()}, kMostNamed)));
+                                      join_some({names.begin(), names.end()}, kMostNamedFiles)));
   };
   note(pictures_, "picture");
   note(other_files_, "other file");

@@ -14,7 +14,7 @@
 namespace nomp::detail {
 namespace {
 
-constexpr size_t kMostNamed = 8;
+constexpr size_t kMostNamedRows = 8;
 
 /// Empty if the row has none.
 std::string label_in(const Sheet& sheet, const ColumnRoles& roles, size_t row, const std::set<std::string>& no_labels) {
@@ -106,7 +106,8 @@ void LabelTableReader::note_columns(const Sheet& sheet, const ColumnRoles& roles
       unused.push_back(sheet.columns[place].name);
   }
   if (!used.empty()) table_.notes.push_back(fmt::format("The table gives {}.", join(used, " and ")));
-  if (!unused.empty()) table_.notes.push_back(fmt::format("Columns not used: {}.", join_some(unused, 2 * kMostNamed)));
+  if (!unused.empty())
+    table_.notes.push_back(fmt::format("Columns not used: {}.", join_some(unused, 2 * kMostNamedRows)));
 }
 
 ColumnRoles LabelTableReader::read(const Sheet& sheet, std::optional<Split> split) {

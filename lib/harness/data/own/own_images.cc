@@ -21,7 +21,7 @@
 namespace nomp::detail {
 namespace {
 
-constexpr size_t kMostNamed = 50;
+constexpr size_t kMostNamedPictures = 50;
 constexpr size_t kFewNamed = 5;
 
 /// A sample that follows the files' content and not their names, and costs far less than decoding them all.
@@ -150,10 +150,10 @@ void report_broken(const std::vector<std::string>& broken, size_t all, bool skip
   if (broken.empty()) return;
   if (!skip) {
     refuse("{} of {} pictures cannot be read. Mend or remove them, or set data.skip_broken = true:{}", broken.size(),
-           all, list_some(broken, kMostNamed));
+           all, list_some(broken, kMostNamedPictures));
   }
   progress.say(fmt::format("Skipped {} of {} pictures, which cannot be read:{}", broken.size(), all,
-                           list_some(broken, kMostNamed)));
+                           list_some(broken, kMostNamedPictures)));
 }
 
 /// The names of the classes that have no picture that can be read.
@@ -174,7 +174,7 @@ void check_classes(const BySplit<Part>& parts, const BySplit<PictureLevels>& fou
   const PictureList& train = parts[Split::kTrain].list;
   if (const auto absent = absent_classes(train, found[Split::kTrain], own.class_names); !absent.empty())
     refuse("a class of {} is empty, because none of its pictures can be read:{}", train.where,
-           list_some(absent, kMostNamed));
+           list_some(absent, kMostNamedPictures));
   for (const Split split : {Split::kValidation, Split::kTest}) {
     const PictureList& list = parts[split].list;
     if (list.size() == 0) continue;
@@ -182,7 +182,7 @@ void check_classes(const BySplit<Part>& parts, const BySplit<PictureLevels>& fou
     if (absent.size() == own.class_names.size()) refuse("none of the pictures in {} can be read", list.where);
     if (absent.empty() || split != Split::kTest) continue;
     own.notes.push_back(fmt::format("Learned but never scored, because {} has no test pictures of them:{}", list.where,
-                                    list_some(absent, kMostNamed)));
+                                    list_some(absent, kMostNamedPictures)));
   }
 }
 

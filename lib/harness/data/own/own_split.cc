@@ -16,7 +16,7 @@ namespace {
 
 using GroupSet = std::set<uint64_t>;
 
-constexpr size_t kMostNamed = 10;
+constexpr size_t kMostNamedOverlaps = 10;
 constexpr std::string_view kWithoutGroups = "If those need not stay together, set data.group_column = \"none\"";
 
 /// How many of a class's groups are tested: at least one, and never all.
@@ -93,9 +93,10 @@ void refuse_overlap(const OwnImages& own) {
     const std::string both =
         fmt::format("in both {} and {}", earlier == Split::kTrain ? "training" : "validation", name_of(later));
     if (!copies.empty())
-      problems += fmt::format("\nPictures {}, as they are or saved again:{}", both, list_some(copies, kMostNamed));
+      problems +=
+          fmt::format("\nPictures {}, as they are or saved again:{}", both, list_some(copies, kMostNamedOverlaps));
     if (!groups.empty())
-      problems += fmt::format("\nGroups {}: {}", both, join_some({groups.begin(), groups.end()}, kMostNamed));
+      problems += fmt::format("\nGroups {}: {}", both, join_some({groups.begin(), groups.end()}, kMostNamedOverlaps));
     has_groups = has_groups || !groups.empty();
   }
   if (problems.empty()) return;

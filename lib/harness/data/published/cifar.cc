@@ -62,13 +62,14 @@ size_t count_split(const CatalogueEntry& entry, const fs::path& folder, const st
   return total;
 }
 
-ImageCounts count(const CatalogueEntry& entry, const fs::path& folder) {
+ImageCounts count_cifar(const CatalogueEntry& entry, const fs::path& folder) {
   const Variant variant = variant_of(entry);
   return {.train = count_split(entry, folder, variant.train_files, entry.outline.train),
           .test = count_split(entry, folder, {variant.test_file}, entry.outline.test)};
 }
 
-StoredImages read_split(const CatalogueEntry& entry, const fs::path& folder, const std::vector<std::string>& files) {
+StoredImages read_cifar_split(const CatalogueEntry& entry, const fs::path& folder,
+                              const std::vector<std::string>& files) {
   const size_t label_bytes = variant_of(entry).label_bytes;
   StoredImages images{.shape = entry.outline.shape};
   const size_t size = label_bytes + images.shape.size();
@@ -85,16 +86,16 @@ StoredImages read_split(const CatalogueEntry& entry, const fs::path& folder, con
   return images;
 }
 
-StoredDataset read(const CatalogueEntry& entry, const fs::path& folder) {
-  count(entry, folder);
+StoredDataset read_cifar(const CatalogueEntry& entry, const fs::path& folder) {
+  count_cifar(entry, folder);
   const Variant variant = variant_of(entry);
   return {.class_names = read_class_names(entry, folder / variant.names_file),
-          .train = read_split(entry, folder, variant.train_files),
-          .test = read_split(entry, folder, {variant.test_file})};
+          .train = read_cifar_split(entry, folder, variant.train_files),
+          .test = read_cifar_split(entry, folder, {variant.test_file})};
 }
 
-void write_split(const CatalogueEntry& entry, const StoredImages& images, const fs::path& folder,
-                 const std::vector<std::string>& files) {
+void write_cifar_split(const CatalogueEntry& entry, const StoredImages& images, const fs::path& folder,
+                       const std::vector<std::string>& files) {
   const bool has_coarse_label = variant_of(entry).label_bytes == 2;
   const size_t total = images.pixels.size();
   for (size_t part = 0; part < files.size(); ++part) {
@@ -109,16 +110,16 @@ void write_split(const CatalogueEntry& entry, const StoredImages& images, const 
   }
 }
 
-void write(const CatalogueEntry& entry, const StoredDataset& data, const fs::path& folder) {
+void write_cifar(const CatalogueEntry& entry, const StoredDataset& data, const fs::path& folder) {
   const Variant variant = variant_of(entry);
-  write_split(entry, data.train, folder, variant.train_files);
-  write_split(entry, data.test, folder, {variant.test_file});
+  write_cifar_split(entry, data.train, folder, variant.train_files);
+  write_cifar_split(entry, data.test, folder, {variant.test_file});
   write_lines(folder / variant.names_file, data.class_names);
   if (variant.label_bytes == 2) write_lines(folder / kCoarseNamesFile, entry.coarse_classes);
 }
 
 Layout make_layout(std::string_view name, const Variant& variant) {
-  Layout layout{name, variant.train_files, {variant.names_file}, false, read, count, write};
+  Layout layout{name, variant.train_files, {variant.names_file}, false, read_cifar, count_cifar, write_cifar};
   layout.required_files.push_back(variant.test_file);
   if (variant.label_bytes == 2) layout.optional_files.emplace_back(kCoarseNamesFile);
   return layout;

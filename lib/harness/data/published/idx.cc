@@ -99,7 +99,7 @@ IdxFile open_images(const CatalogueEntry& entry, const fs::path& path) {
   return {path, {entry.outline.shape.height, entry.outline.shape.width}};
 }
 
-StoredImages read_split(const CatalogueEntry& entry, const fs::path& images_path, const fs::path& labels_path) {
+StoredImages read_idx_split(const CatalogueEntry& entry, const fs::path& images_path, const fs::path& labels_path) {
   IdxFile images = open_images(entry, images_path);
   IdxFile label_file(labels_path, {});
   if (images.items() != label_file.items()) {
@@ -115,13 +115,13 @@ StoredImages read_split(const CatalogueEntry& entry, const fs::path& images_path
   return StoredImages::in_memory(images.read_values(), grey, std::move(labels));
 }
 
-StoredDataset read(const CatalogueEntry& entry, const fs::path& folder) {
+StoredDataset read_idx(const CatalogueEntry& entry, const fs::path& folder) {
   return {.class_names = entry.classes,
-          .train = read_split(entry, folder / kTrainImages, folder / kTrainLabels),
-          .test = read_split(entry, folder / kTestImages, folder / kTestLabels)};
+          .train = read_idx_split(entry, folder / kTrainImages, folder / kTrainLabels),
+          .test = read_idx_split(entry, folder / kTestImages, folder / kTestLabels)};
 }
 
-ImageCounts count(const CatalogueEntry& entry, const fs::path& folder) {
+ImageCounts count_idx(const CatalogueEntry& entry, const fs::path& folder) {
   return {.train = open_images(entry, folder / kTrainImages).items(),
           .test = open_images(entry, folder / kTestImages).items()};
 }
@@ -135,7 +135,7 @@ std::string header(std::vector<size_t> shape) {
   return bytes;
 }
 
-void write_split(const StoredImages& images, const fs::path& images_path, const fs::path& labels_path) {
+void write_idx_split(const StoredImages& images, const fs::path& images_path, const fs::path& labels_path) {
   std::string pixels = header({images.pixels.size(), images.shape.height, images.shape.width});
   for (const std::string_view image : images.pixels) pixels += image;
   write_file(images_path, pixels);
@@ -144,15 +144,15 @@ void write_split(const StoredImages& images, const fs::path& images_path, const 
   write_file(labels_path, labels);
 }
 
-void write(const CatalogueEntry& /*entry*/, const StoredDataset& data, const fs::path& folder) {
-  write_split(data.train, folder / kTrainImages, folder / kTrainLabels);
-  write_split(data.test, folder / kTestImages, folder / kTestLabels);
+void write_idx(const CatalogueEntry& /*entry*/, const StoredDataset& data, const fs::path& folder) {
+  write_idx_split(data.train, folder / kTrainImages, folder / kTrainLabels);
+  write_idx_split(data.test, folder / kTestImages, folder / kTestLabels);
 }
 
 }  // namespace
 
 Layout idx_layout() {
-  return {"idx", {kTrainImages, kTrainLabels, kTestImages, kTestLabels}, {}, true, read, count, write};
+  return {"idx", {kTrainImages, kTrainLabels, kTestImages, kTestLabels}, {}, true, read_idx, count_idx, write_idx};
 }
 
 }  // namespace nomp::detail

@@ -18,7 +18,7 @@ constexpr std::string_view kUnlabeled = "unlabeled";
 fs::path images_file(const fs::path& folder, std::string_view split) { return folder / fmt::format("{}_X.bin", split); }
 fs::path labels_file(const fs::path& folder, std::string_view split) { return folder / fmt::format("{}_y.bin", split); }
 
-StoredImages read_split(const CatalogueEntry& entry, const fs::path& folder, std::string_view split) {
+StoredImages read_stl10_split(const CatalogueEntry& entry, const fs::path& folder, std::string_view split) {
   const fs::path path = images_file(folder, split);
   if (split == kUnlabeled && !fs::exists(path)) return {};
   StoredImages images{.shape = entry.outline.shape, .column_major = true, .files = {MappedFile(path)}};
@@ -67,21 +67,21 @@ std::vector<std::vector<size_t>> read_folds(const fs::path& path, size_t images)
   return folds;
 }
 
-StoredDataset read(const CatalogueEntry& entry, const fs::path& folder) {
+StoredDataset read_stl10(const CatalogueEntry& entry, const fs::path& folder) {
   StoredDataset data{.class_names = read_class_names(entry, folder / kNamesFile),
-                     .train = read_split(entry, folder, "train"),
-                     .test = read_split(entry, folder, "test"),
-                     .unlabeled = read_split(entry, folder, kUnlabeled)};
+                     .train = read_stl10_split(entry, folder, "train"),
+                     .test = read_stl10_split(entry, folder, "test"),
+                     .unlabeled = read_stl10_split(entry, folder, kUnlabeled)};
   data.folds = read_folds(folder / kFoldsFile, data.train.pixels.size());
   return data;
 }
 
-ImageCounts count(const CatalogueEntry& entry, const fs::path& folder) {
-  const StoredDataset data = read(entry, folder);
+ImageCounts count_stl10(const CatalogueEntry& entry, const fs::path& folder) {
+  const StoredDataset data = read_stl10(entry, folder);
   return {data.train.pixels.size(), data.test.pixels.size(), data.unlabeled.pixels.size()};
 }
 
-void write_split(const StoredImages& images, const fs::path& folder, std::string_view split) {
+void write_stl10_split(const StoredImages& images, const fs::path& folder, std::string_view split) {
   AtomicFile file(images_file(folder, split));
   for (const std::string_view planes : images.pixels) file.write(transpose_planes(planes, images.shape));
   file.commit();
@@ -92,10 +92,10 @@ void write_split(const StoredImages& images, const fs::path& folder, std::string
 }
 
 /// Writes no folds: they index the official order, which a copy in another form has lost.
-void write(const CatalogueEntry& /*entry*/, const StoredDataset& data, const fs::path& folder) {
-  write_split(data.train, folder, "train");
-  write_split(data.test, folder, "test");
-  if (!data.unlabeled.pixels.empty()) write_split(data.unlabeled, folder, kUnlabeled);
+void write_stl10(const CatalogueEntry& /*entry*/, const StoredDataset& data, const fs::path& folder) {
+  write_stl10_split(data.train, folder, "train");
+  write_stl10_split(data.test, folder, "test");
+  if (!data.unlabeled.pixels.empty()) write_stl10_split(data.unlabeled, folder, kUnlabeled);
   write_lines(folder / kNamesFile, data.class_names);
 }
 
@@ -106,9 +106,9 @@ Layout stl10_layout() {
           .required_files = {"train_X.bin", "train_y.bin", "test_X.bin", "test_y.bin"},
           .optional_files = {"unlabeled_X.bin", kNamesFile, kFoldsFile},
           .may_be_gzipped = false,
-          .read = read,
-          .count = count,
-          .write = write};
+          .read = read_stl10,
+          .count = count_stl10,
+          .write = write_stl10};
 }
 
 }  // namespace nomp::detail

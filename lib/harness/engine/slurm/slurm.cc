@@ -32,14 +32,14 @@ std::string last_lines(const fs::path& log) {
   return join({lines.end() - static_cast<ptrdiff_t>(std::min(kLogLines, lines.size())), lines.end()}, "\n  ");
 }
 
-struct Task {
+struct QueuedTask {
   ArrayFolder folder;
   size_t index;
   std::string array_id;
 };
 
 /// Nothing if the task is not to blame for its missing result, so that submitting it again should help.
-std::optional<Failure> failure_of(const Task& task, const TaskStatus& status) {
+std::optional<Failure> failure_of(const QueuedTask& task, const TaskStatus& status) {
   const Outcome outcome = outcome_of(task.folder.job_file(task.index));
   if (outcome == Outcome::kDone || outcome == Outcome::kLostInput || status.was_abandoned() || status.was_evicted())
     return std::nullopt;
@@ -119,12 +119,12 @@ class Submitter {
   }
 
   /// Retires the arrays that have left the queue, and returns the tasks that are still in it. Needs the lock.
-  std::vector<Task> survey() {
+  std::vector<QueuedTask> survey() {
     const std::vector<ArrayFolder> folders = ArrayFolder::list(context_.cache);
     std::vector<std::string> names(folders.size());
     std::ranges::transform(folders, names.begin(), &ArrayFolder::name);
     Queue queue = read_queue(names, kPatienceAtStart, progress_);
-    std::vector<Task> tasks;
+    std::vector<QueuedTask> tasks;
     for (const ArrayFolder& folder : folders) {
       const size_t before = tasks.size();
       for (const auto& [index, status] : queue[folder.name()]) {
@@ -137,11 +137,11 @@ class Submitter {
 
   void attach_and_submit() {
     const Descriptor lock = lock_submissions(context_.cache);
-    const std::vector<Task> found = survey();
+    const std::vector<QueuedTask> found = survey();
     // The cache is read after the queue, or a task that ended in between would be seen in neither.
     review_goals();
-    std::map<Key, const Task*> task_by_key;
-    for (const Task& task : found) {
+    std::map<Key, const QueuedTask*> task_by_key;
+    for (const QueuedTask& task : found) {
       for (const Key& key : task.folder.keys(task.index)) task_by_key[key] = &task;
     }
     task_of_.clear();
@@ -166,7 +166,8 @@ class Submitter {
             folders.emplace_back(ArrayFolder::create(graph_, array, context_, options_.program));
         ids.push_back(submit_script(folder.script(), sbatch_options(array, folder, ids)));
         for (size_t task = 0; task < array.tasks.size(); ++task) {
-          for (const size_t node : array.tasks[task].nodes) task_of_.emplace(node, Task{folder, task, ids.back()});
+          for (const size_t node : array.tasks[task].nodes)
+            task_of_.emplace(node, QueuedTask{folder, task, ids.back()});
         }
       }
     } catch (const Error&) {
@@ -201,7 +202,7 @@ class Submitter {
     }
   }
 
-  TaskStatus status_of(const Task& task) {
+  TaskStatus status_of(const QueuedTask& task) {
     const std::string name = task.folder.name();
     return stuck_.contains(name) ? stuck_.at(name) : queue_[name][task.index];
   }
@@ -280,7 +281,7 @@ class Submitter {
 
   void tidy() {
     if (ArrayFolder::list(context_.cache).empty()) return;
-    const auto is_leaving = [](const Task& task) {
+    const auto is_leaving = [](const QueuedTask& task) {
       return outcome_of(task.folder.job_file(task.index)) == Outcome::kDone;
     };
     for (const double start = now(); now() - start < kSecondsToLeaveQueue; pause_after(0)) {
@@ -301,7 +302,7 @@ class Submitter {
   std::set<size_t> open_;
   std::set<size_t> cached_;
   std::vector<size_t> pending_;
-  std::map<size_t, Task> task_of_;
+  std::map<size_t, QueuedTask> task_of_;
   Queue queue_;
   /// Arrays that were cancelled because they would never start.
   std::map<std::string, TaskStatus> stuck_;

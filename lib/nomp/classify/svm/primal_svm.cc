@@ -17,7 +17,7 @@ namespace nomp::detail {
 namespace {
 
 /// A usual problem takes some tens of steps.
-constexpr size_t kMostSteps = 2000;
+constexpr size_t kMostDescentSteps = 2000;
 constexpr int kMostLineSteps = 40;
 constexpr double kLineTolerance = 1e-4;
 /// An axis is shrunk by subtracting most of it. Below this, rounding could subtract more than all.
@@ -153,7 +153,7 @@ PrimalFit fit_by_primal(const DenseRows& rows, const PrincipalAxes& axes, const 
   open.reserve(labels.rows());
   for (size_t i = 0; i < labels.rows(); ++i) open.emplace_back(labels.row(i), fit.weights.row(i), fit.scores.row(i), c);
 
-  for (; fit.steps < kMostSteps; ++fit.steps) {
+  for (; fit.steps < kMostDescentSteps; ++fit.steps) {
     turn_all(open, rows, axes);
     std::erase_if(open, [&](const Descent& problem) { return problem.is_within(gap); });
     if (open.empty()) break;

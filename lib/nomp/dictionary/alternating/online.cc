@@ -14,7 +14,7 @@
 namespace nomp::detail {
 namespace {
 
-constexpr uint32_t kResumeStateFormat = 1;
+constexpr uint32_t kSavedSumsFormat = 1;
 /// Old codes come from worse atoms. So the means reach back over about one in so many of the signals seen.
 constexpr uint64_t kForgetting = 8;
 /// These count signals for each atom. The means reach back over at least kLeastMemory, or the atoms would overfit, and
@@ -64,7 +64,7 @@ class Stream {
       : options_(&options), coding_(&coding), atoms_(state.atoms.dense()), moments_(atoms_.rows(), atoms_.cols()) {
     if (state.resume_state.empty()) return;
     ByteReader reader(state.resume_state);
-    if (reader.get<uint32_t>() != kResumeStateFormat) fail("the saved sums are in another release's format");
+    if (reader.get<uint32_t>() != kSavedSumsFormat) fail("the saved sums are in another release's format");
     seen_ = reader.get<uint64_t>();
     renewed_at_ = reader.get<uint64_t>();
     moments_.read(reader);
@@ -78,7 +78,7 @@ class Stream {
     state.objective.push_back(total / static_cast<double>(signals.rows()));
     state.atoms = Vectors(atoms_);
     ByteWriter writer;
-    moments_.write(writer.put(kResumeStateFormat).put(seen_).put(renewed_at_));
+    moments_.write(writer.put(kSavedSumsFormat).put(seen_).put(renewed_at_));
     state.resume_state = writer.take();
   }
 

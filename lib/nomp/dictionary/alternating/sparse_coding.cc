@@ -19,7 +19,7 @@
 namespace nomp::detail {
 namespace {
 
-constexpr uint32_t kResumeStateFormat = 1;
+constexpr uint32_t kSavedCodesFormat = 1;
 constexpr size_t kBlock = 512;
 constexpr size_t kSweeps = 5;
 /// A new atom has this many rounds to find its signals.
@@ -39,7 +39,7 @@ struct LastRound {
 
 std::string to_bytes(const LastRound& last_round) {
   ByteWriter writer;
-  writer.put(kResumeStateFormat).put(last_round.streak).put(last_round.trial);
+  writer.put(kSavedCodesFormat).put(last_round.streak).put(last_round.trial);
   for (const Vectors& codes : last_round.codes) codes.write(writer);
   return writer.take();
 }
@@ -47,7 +47,7 @@ std::string to_bytes(const LastRound& last_round) {
 LastRound to_last_round(std::string_view bytes, size_t signals) {
   if (bytes.empty()) return {};
   ByteReader reader(bytes);
-  if (reader.get<uint32_t>() != kResumeStateFormat) fail("the saved codes are in another release's format");
+  if (reader.get<uint32_t>() != kSavedCodesFormat) fail("the saved codes are in another release's format");
   LastRound last_round;
   last_round.streak = reader.get<uint64_t>();
   last_round.trial = reader.get_matrix();

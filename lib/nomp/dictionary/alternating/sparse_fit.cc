@@ -9,7 +9,7 @@
 namespace nomp::detail {
 namespace {
 
-constexpr size_t kBlock = 256;
+constexpr size_t kSignalsPerTask = 256;
 constexpr int kResidualAxisSteps = 3;
 
 void add_scaled(const float* values, float weight, std::span<float> sum) {
@@ -29,8 +29,8 @@ SparseFit::SparseFit(const Vectors& signals)
 
 void SparseFit::reset(Matrix atoms, const SparseMatrix& codes, const SparseMatrix* rivals) {
   atoms_ = std::move(atoms);
-  std::vector<SparseMatrix> parts(divide_up(signals_->rows(), kBlock));
-  parallel_blocks(signals_->rows(), kBlock, [&](size_t first, size_t count) {
+  std::vector<SparseMatrix> parts(divide_up(signals_->rows(), kSignalsPerTask));
+  parallel_blocks(signals_->rows(), kSignalsPerTask, [&](size_t first, size_t count) {
     std::vector<float> other(signals_->cols());
     for (size_t signal = first; signal < first + count; ++signal) {
       SparseRow code = codes.row(signal);
@@ -42,7 +42,7 @@ void SparseFit::reset(Matrix atoms, const SparseMatrix& codes, const SparseMatri
           std::ranges::copy(other, residual(signal).begin());
         }
       }
-      parts[first / kBlock].append(code);
+      parts[first / kSignalsPerTask].append(code);
     }
   });
   codes_ = concatenate(std::move(parts), atoms_.rows());
@@ -100,7 +100,7 @@ SparseFit::ResidualAxis SparseFit::residual_axis(size_t atom, std::span<const do
 
 std::vector<double> SparseFit::squared_errors() const {
   std::vector<double> errors(signals_->rows());
-  parallel_blocks(errors.size(), kBlock, [&](size_t first, size_t count) {
+  parallel_blocks(errors.size(), kSignalsPerTask, [&](size_t first, size_t count) {
     for (size_t signal = first; signal < first + count; ++signal)
       errors[signal] = std::pow(length(residual(signal)), 2);
   });
@@ -119,7 +119,7 @@ void SparseFit::for_each_user(size_t atom, const std::function<void(size_t)>& vi
   constexpr size_t kLookAhead = 3;
   constexpr size_t kLineValues = 16;
   const std::span<const User> own = users(atom);
-  parallel_blocks(own.size(), kBlock, [&](size_t first, size_t count) {
+  parallel_blocks(own.size(), kSignalsPerTask, [&](size_t first, size_t count) {
     for (size_t i = first; i < first + count; ++i) {
       const auto coming = residual(own[std::min(i + kLookAhead, first + count - 1)].signal);
       for (size_t at = 0; at < coming.size(); at += kLineValues) __builtin_prefetch(&coming[at]);
@@ -130,9 +130,9 @@ void SparseFit::for_each_user(size_t atom, const std::function<void(size_t)>& vi
 
 std::vector<float> SparseFit::weighted_sum(size_t atom, const std::function<double(size_t)>& weight) const {
   const std::span<const User> own = users(atom);
-  Matrix parts(divide_up(own.size(), kBlock), signals_->cols());
+  Matrix parts(divide_up(own.size(), kSignalsPerTask), signals_->cols());
   for_each_user(atom, [&](size_t i) {
-    add_scaled(residual(own[i].signal).data(), static_cast<float>(weight(i)), parts.row(i / kBlock));
+    add_scaled(residual(own[i].signal).data(), static_cast<float>(weight(i)), parts.row(i / kSignalsPerTask));
   });
   std::vector<float> total(parts.cols());
   for (size_t i = 0; i < parts.rows(); ++i) add_scaled(parts.row(i).data(), 1, total);

@@ -1,7 +1,7 @@
 // Departures from both sources:
 //   - They join signals whose inner product exceeds half the square of the smallest coefficient, which a learner does
 //     not know, and which chance alone exceeds in few dimensions. Here signals have unit length: see joining_cosine.
-//   - At most kMostSignals signals and kMostEdges edges take part.
+//   - At most kMostGraphSignals signals and kMostEdges edges take part.
 //   - They promise one cluster for each atom. Here near copies are dropped, and a shortfall is made up at random;
 //     or, if no signal would use the random atoms, from the furthest signals that still pass for near copies.
 #include "nomp/dictionary/provable/connection_graph.h"
@@ -21,7 +21,7 @@
 namespace nomp::detail {
 namespace {
 
-constexpr size_t kMostSignals = 4096;
+constexpr size_t kMostGraphSignals = 4096;
 constexpr size_t kMostEdges = 16384;
 constexpr size_t kPowerSteps = 20;
 /// Directions with a larger cosine are taken for one atom.
@@ -86,7 +86,7 @@ SignalSet SignalSet::shared_with(SignalSet other) const {
 
 ConnectionGraph::ConnectionGraph(const Vectors& signals, const SupportLearner& options)
     : options_(options),
-      signals_(draw_signals(signals, kMostSignals, options.seed)),
+      signals_(draw_signals(signals, kMostGraphSignals, options.seed)),
       neighbours_(size(), SignalSet(size())) {
   for (size_t i = 0; i < size(); ++i) normalize(signals_.row(i));
   const double threshold = joining_cosine(options.sparsity, signals.cols());

@@ -8,7 +8,7 @@
 //   4. Solve Y = DZ for D.
 //
 // Departures from the source:
-//   - It pairs up all the signals. Here a round draws one pair for each atom, and at most kMostSignals take part.
+//   - It pairs up all the signals. Here a round draws one pair for each atom, and at most kMostSpudSignals take part.
 //   - Its variant with projections finds one row at a time, with r orthogonal to the w found so far. Here that is done
 //     in blocks: round t of T, from 0, makes r orthogonal to the sparsest t / T of the rows.
 //   - Signals are floats, so an entry counts as zero below kZero of its row's root mean square, and a row must stand
@@ -37,11 +37,11 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-constexpr size_t kMostDimensions = 256;
-constexpr size_t kMostSignals = 2048;
+constexpr size_t kMostSpudDimensions = 256;
+constexpr size_t kMostSpudSignals = 2048;
 constexpr double kZero = 0.01;
 /// A direction in which the signals extend less than this, beside their widest, is rounding.
-constexpr double kFlat = 1e-5;
+constexpr double kFlatSpread = 1e-5;
 
 /// Y = mixing × signals, where the rows of `signals` are orthogonal and have a root mean square of 1.
 struct Preconditioned {
@@ -57,7 +57,7 @@ Preconditioned precondition(const Matrix& sample) {
   const MatrixXd transposed =
       Eigen::Map<const Floats>(sample.values().data(), count, static_cast<Index>(sample.cols())).cast<double>();
   Eigen::ColPivHouseholderQR<MatrixXd> qr(transposed);
-  qr.setThreshold(kFlat);
+  qr.setThreshold(kFlatSpread);
   Preconditioned y{MatrixXd(transposed.cols(), qr.rank()), MatrixXd(qr.rank(), count)};
   const double scale = std::sqrt(static_cast<double>(count));
   for (Index i = 0; i < y.rank(); ++i) {
@@ -120,7 +120,7 @@ std::vector<Candidate> solve_round(const Preconditioned& y, const Basis& basis, 
     for (int twice = 0; twice < 2; ++twice)
       r += y.signals.col(static_cast<Index>(random.below(static_cast<size_t>(y.signals.cols()))));
     r = outside(basis.directions, count * round / options.rounds, r);
-    if (r.norm() < kFlat) return;
+    if (r.norm() < kFlatSpread) return;
     r.normalize();
     solved[i] =
         load_solvers().sparsest_row({y.signals.data(), static_cast<size_t>(y.signals.size())}, {r.data(), count});
@@ -165,7 +165,7 @@ std::vector<Candidate> from_resume_state(const Preconditioned& y, std::string_vi
 
 /// Its objective is the mean number of nonzeros in a code, under the atoms that a round ends with.
 Learned er_spud(const Vectors& signals, const DictionaryOptions& options, const LearnerHooks& hooks) {
-  const Preconditioned y = precondition(draw_signals(signals, kMostSignals, options.seed));
+  const Preconditioned y = precondition(draw_signals(signals, kMostSpudSignals, options.seed));
   Learned state = hooks.resume_from ? *hooks.resume_from : Learned{random_atoms(signals.cols(), options)};
   while (state.objective.size() < options.rounds) {
     const Basis before = sparsest_basis(y, from_resume_state(y, state.resume_state));
@@ -196,8 +196,9 @@ class ErSpud final : public Learner {
       refuse("the learner er-spud learns square dictionaries only, but {} atoms are wanted in {} dimensions", atoms,
              dimension);
     }
-    if (dimension > kMostDimensions)
-      refuse("the learner er-spud takes at most {} dimensions, but the signals have {}", kMostDimensions, dimension);
+    if (dimension > kMostSpudDimensions)
+      refuse("the learner er-spud takes at most {} dimensions, but the signals have {}", kMostSpudDimensions,
+             dimension);
   }
 };
 
