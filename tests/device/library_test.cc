@@ -37,6 +37,7 @@ TEST_CASE("device: the public classes run where they are told to") {
         .predict(images);
   });
 
+  CHECK_MENTIONS(refusal([&] { Model::fit(images, labels, {.device = "opencl:99"}); }), "no device");
   CHECK(list_devices().at(1).obstacle.empty());
   CHECK_MENTIONS(refusal([&] { Coder(signals, {.device = "cuda"}); }), "must be cpu, gpu");
   CHECK_MENTIONS(refusal([&] { learn(signals, {.method = "ksvd", .atoms = 6, .coding = {.device = "cpu"}}); }),

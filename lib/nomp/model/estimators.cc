@@ -157,6 +157,7 @@ struct Model::Parts : TrainedModel {
 Model Model::fit(const Images& images, std::span<const uint32_t> labels, const ModelOptions& options,
                  std::vector<std::string> class_names) {
   const ModelRecipe recipe = to_recipe(options);
+  const Device* device = open_device(options.device);
   const size_t classes = count_classes(labels, to_source(images).count);
   if (!class_names.empty() && class_names.size() != classes)
     refuse("there are {} names for {} classes", class_names.size(), classes);
@@ -164,12 +165,12 @@ Model Model::fit(const Images& images, std::span<const uint32_t> labels, const M
   const ImageSet set = to_image_set(images, labels);
   recipe.require_feasible(set.shape());
 
-  Parts model{{.provenance = "\n[settings]\n" + to_settings(options).to_toml(),
-               .class_names = std::move(class_names),
-               .input_format = {.framed = set.shape(),
-                                .averages_mirror = recipe.mirror == Mirror::kAveraged,
-                                .range = range_of(images)}},
-              open_device(options.device)};
+  Parts model{TrainedModel{.provenance = "\n[settings]\n" + to_settings(options).to_toml(),
+                           .class_names = std::move(class_names),
+                           .input_format = InputFormat{.framed = set.shape(),
+                                                       .averages_mirror = recipe.mirror == Mirror::kAveraged,
+                                                       .range = range_of(images)}},
+              device};
   Fields encoders = Fields::writing();
   for (const size_t number : recipe.seen) {
     Chosen<EncoderMethod> encoder = recipe.layers[number - 1].encoder;
