@@ -154,6 +154,7 @@ class Questions(User):
             ("choose.layer.1.patch = [3, 4]\nkind = 'coding'", "can choose"),
             ("choose.layer.1.patch = [3, 4]\nprotocol.labels_per_class = 1", "two different images"),
             ("data.split_per_class = 5", "test set of its own"),
+            ("data.test_fraction = 0.5", "test set of its own"),
         ]:
             self.assertIn(message, self.why_not("pets", rest))
 

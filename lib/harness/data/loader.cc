@@ -42,6 +42,8 @@ Dataset DataLoader::load_own(const DataOptions& data) {
        {std::pair("data.split_per_class", data.split_per_class), {"data.splits", data.splits}})
     require(!count || own.splits[Split::kTest].images.size() == 0, key, count.value_or(0),
             "{} has a test set of its own", data.path);
+  require(data.test_fraction == DataOptions().test_fraction || own.splits[Split::kTest].images.size() == 0,
+          "data.test_fraction", data.test_fraction, "{} has a test set of its own", data.path);
   Dataset dataset =
       split_own_images(own, {data.test_fraction, data.split_seed, data.train_per_class.value_or(0),
                              data.test_per_class.value_or(0), data.split_per_class.value_or(0), data.overlap});
