@@ -82,6 +82,19 @@ TEST_CASE_FIXTURE(DeviceLab, "device: a run that is interrupted on the device go
   CHECK(payloads() == payloads("whole"));
 }
 
+TEST_CASE_FIXTURE(DeviceLab, "device: stages that measure one core's time stay on the CPU") {
+  write("spec.toml", R"(data.name = "cifar10"
+layer.1 = { features = 32, samples = 2000 }
+column = [{ label = "Coding", kind = "coding", measure = "time" }, { label = "Learning", kind = "learning" }]
+)");
+  const Words lines = split(run(on_device({"--dry-run"})).out, '\n');
+  for (const char* stage : {"  coding", "  layer 1 learning"}) {
+    const auto line = std::ranges::find_if(lines, [&](const std::string& each) { return each.starts_with(stage); });
+    REQUIRE(line != lines.end());
+    CHECK(line->ends_with("  cpu"));
+  }
+}
+
 TEST_CASE_FIXTURE(Sandbox, "device: learn and encode write the CPU's files") {
   write_npy(path() / "X.npy", random_matrix(300, 11, 1));
   for (const std::string device : {"cpu", "opencl:0"}) {

@@ -13,6 +13,8 @@ struct CodingTask final : PatchTask {
   size_t patches = 0;
   std::string timed_on;
 
+  /// It measures the time of one core, which a device would only hide.
+  DeviceUse device_use() const override { return DeviceUse::kNone; }
   void fields(Fields& visit) override {
     PatchTask::fields(visit);
     visit("patches", patches);
@@ -44,6 +46,8 @@ struct CodingTask final : PatchTask {
 struct LearningTask final : DictionaryTask {
   std::string timed_on = timing_platform();
 
+  /// It measures the time of one core too.
+  DeviceUse device_use() const override { return DeviceUse::kNone; }
   void fields(Fields& visit) override {
     DictionaryTask::fields(visit);
     visit("timed_on", timed_on);
