@@ -37,7 +37,7 @@ class Sets(User):
         self.spec(path, rest)
         done = self.nomp("splits pets.toml")
         self.said = done.stderr
-        listed = pd.read_csv(io.StringIO(done.stdout), dtype={"class": str})
+        listed = pd.read_csv(io.StringIO(done.stdout), converters={"class": str})
         listed["picture"] = [int(re.findall(r"\d+", path)[-1]) for path in listed["path"]]
         return listed.sort_values("picture")
 
