@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "nomp/base/buffer.h"
 #include "nomp/base/cgroup.h"
@@ -109,22 +110,24 @@ void parallel_in_order(size_t count, size_t block, size_t at_once,
     return std::exchange(next, next + block);
   };
   const auto begin_into = [&](size_t first, InOrder* rest) { *rest = begin(first, std::min(block, count - first)); };
-  const auto start = [surrounded = with_surroundings(begin_into)](size_t first) {
-    InOrder rest;
+  // TBB never destroys the items of a cancelled pipeline, so they live here and only their addresses travel.
+  std::vector<InOrder> waiting(at_once);
+  const auto start = [&, surrounded = with_surroundings(begin_into)](size_t first) {
+    InOrder* rest = &waiting[first / block % at_once];
     try {
-      surrounded(first, &rest);
+      surrounded(first, rest);
     } catch (...) {
-      rest = [thrown = std::current_exception()] { std::rethrow_exception(thrown); };
+      *rest = [thrown = std::current_exception()] { std::rethrow_exception(thrown); };
     }
     return rest;
   };
-  const auto end = [](const InOrder& rest) { rest(); };
+  const auto end = [](InOrder* rest) { std::exchange(*rest, nullptr)(); };
   run_whole([&](tbb::task_group_context& context) {
     tbb::parallel_pipeline(
         at_once,
         tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, cut) &
-            tbb::make_filter<size_t, InOrder>(tbb::filter_mode::parallel, start) &
-            tbb::make_filter<InOrder, void>(tbb::filter_mode::serial_in_order, with_surroundings(end)),
+            tbb::make_filter<size_t, InOrder*>(tbb::filter_mode::parallel, start) &
+            tbb::make_filter<InOrder*, void>(tbb::filter_mode::serial_in_order, with_surroundings(end)),
         context);
   });
 }
