@@ -5,6 +5,7 @@
 #include "support/checks.h"
 #include "support/learning.h"
 #include "support/numbers.h"
+#include "worst_cosine.h"
 
 namespace nomp::detail {
 namespace {
@@ -25,15 +26,7 @@ Vectors sparse_mixtures(const Matrix& planted, const std::vector<double>& chance
 
 /// In degrees, between a planted atom and the nearest learned one, for the atom that was found worst.
 double worst_angle(const Matrix& planted, const Learned& learned) {
-  const Matrix atoms = unit_rows(learned.atoms.dense());
-  double worst = 1;
-  for (size_t i = 0; i < planted.rows(); ++i) {
-    double nearest = 0;
-    for (size_t j = 0; j < atoms.rows(); ++j)
-      nearest = std::max(nearest, std::abs(slow_dot(planted.row(i), atoms.row(j))));
-    worst = std::min(worst, nearest);
-  }
-  return std::acos(worst) * 180 / std::numbers::pi;
+  return std::acos(worst_cosine(planted, learned)) * 180 / std::numbers::pi;
 }
 
 Matrix pair_apart(double degrees) {

@@ -6,6 +6,7 @@
 #include "nomp/dictionary/alternating/atom_step.h"
 #include "support/checks.h"
 #include "support/learning.h"
+#include "worst_cosine.h"
 
 namespace nomp::detail {
 namespace {
@@ -23,19 +24,6 @@ Vectors mixtures(const Matrix& planted, size_t count, bool nonnegative) {
     }
   }
   return Vectors(std::move(signals));
-}
-
-/// The cosine between a planted atom and the nearest learned one, for the atom that was found worst.
-double recovery(const Matrix& planted, const Learned& learned) {
-  const Matrix atoms = unit_rows(learned.atoms.dense());
-  double worst = 1;
-  for (size_t i = 0; i < planted.rows(); ++i) {
-    double nearest = 0;
-    for (size_t j = 0; j < atoms.rows(); ++j)
-      nearest = std::max(nearest, std::abs(slow_dot(planted.row(i), atoms.row(j))));
-    worst = std::min(worst, nearest);
-  }
-  return worst;
 }
 
 void check_falls(const std::vector<double>& objective) {
@@ -141,11 +129,11 @@ TEST_CASE("sparse-coding and online: a planted dictionary is recovered") {
   for (const std::string method : {"sparse-coding", "online"}) {
     INFO(method);
     LearnerOptions options{.method = method, .atoms = 30, .rounds = 30, .coding = {.encoder = "lasso", .penalty = 0.4}};
-    CHECK(recovery(planted, learn(signals, options)) > 0.99);
+    CHECK(worst_cosine(planted, learn(signals, options)) > 0.99);
     options.coding = {.encoder = "omp", .sparsity = 3};
-    CHECK(recovery(planted, learn(signals, options)) > 0.99);
+    CHECK(worst_cosine(planted, learn(signals, options)) > 0.99);
     options = {.method = method, .atoms = 20, .rounds = 30, .nonnegative = true, .coding = {.penalty = 0.1}};
-    CHECK(recovery(nonnegative, learn(mixtures(nonnegative, 1000, true), options)) > 0.99);
+    CHECK(worst_cosine(nonnegative, learn(mixtures(nonnegative, 1000, true), options)) > 0.99);
   }
 }
 
@@ -160,7 +148,7 @@ TEST_CASE("sparse-coding and online: unused and repeated atoms are put to work")
         INFO(method, " with ridge ", ridge);
         const Learned learned = learn(Vectors(signals), {.method = method, .atoms = 3, .rounds = 10, .ridge = ridge},
                                       {.resume_from = Learned{Vectors(start)}});
-        CHECK(recovery(planted, learned) > 0.999);
+        CHECK(worst_cosine(planted, learned) > 0.999);
       }
     }
   }
