@@ -3,14 +3,13 @@
 #include "nomp/base/hash.h"
 #include "nomp/base/parallel.h"
 #include "nomp/coding/pursuit/unit_atoms.h"
+#include "nomp/opencl/bundles.h"
 
 namespace nomp::detail::opencl {
 namespace {
 
 /// A whitening and the dictionaries of a deep stack.
 constexpr size_t kKeptUnused = 6;
-
-size_t count_blocks(size_t dimension) { return divide_up(dimension, SparseProduct::kBlockDimensions); }
 
 uint64_t checksum_of(const Vectors& atoms) {
   const uint64_t shape = checksum(bytes_of(std::array{atoms.rows(), atoms.cols()}));
@@ -24,7 +23,7 @@ uint64_t checksum_of(const Vectors& atoms) {
 
 bool ResidentAtoms::load(const Dictionary& dictionary) {
   const std::lock_guard lock(mutex_);
-  if (dense_.memory || entries_) return true;
+  if (dense_.memory || steps_) return true;
   size_ = dictionary.size();
   dimension_ = dictionary.dimension();
   if (dictionary.atoms().is_sparse()) return load_sparse(dictionary.atoms().sparse());
@@ -36,43 +35,31 @@ bool ResidentAtoms::load(const Dictionary& dictionary) {
 }
 
 bool ResidentAtoms::load_sparse(const SparseMatrix& atoms) {
-  const size_t blocks = count_blocks(dimension_);
-  const size_t runs = atom_stride(size_) * blocks;
-  const Memory starts_memory = card_.hold((runs + 1) * sizeof(int32_t));
-  const Memory entries_memory = card_.hold(atoms.values.size() * sizeof(Entry));
-  if (!starts_memory || !entries_memory || std::max(runs, atoms.values.size()) > INT32_MAX) return false;
-
-  std::vector<int32_t> starts(runs + 1, static_cast<int32_t>(atoms.values.size()));
-  const auto entries = std::make_unique_for_overwrite<Entry[]>(atoms.values.size());
-  parallel_blocks(size_, kBundle, [&](size_t first, size_t count) {
-    std::array<size_t, kBundle> next{};
-    std::copy_n(&atoms.starts[first], count, next.begin());
-    size_t written = atoms.starts[first];
-    for (size_t run = 0; run < blocks * kBundle; ++run) {
-      starts[(first * blocks) + run] = static_cast<int32_t>(written);
-      const size_t member = run % kBundle;
-      const size_t end_of_block = ((run / kBundle) + 1) * SparseProduct::kBlockDimensions;
-      if (member >= count) continue;
-      for (size_t& at = next[member]; at < atoms.starts[first + member + 1] && atoms.indices[at] < end_of_block; ++at)
-        entries[written++] = {static_cast<int32_t>(atoms.indices[at]), atoms.values[at]};
-    }
-  });
+  if (std::max(atom_stride(size_) * count_blocks(dimension_), atoms.values.size()) > INT32_MAX) return false;
+  const Bundles bundles(atoms);
+  const std::span<const Bundles::Steps> steps(bundles.steps.data(), bundles.steps.size());
+  const Memory members_memory = card_.hold(std::span(bundles.members).size_bytes());
+  const Memory starts_memory = card_.hold(std::span(bundles.run_starts).size_bytes());
+  const Memory steps_memory = card_.hold(steps.size_bytes());
+  if (!members_memory || !starts_memory || !steps_memory) return false;
   card_.with_queue([&](Queue& queue) {
-    queue.upload<int32_t>(starts, starts_memory);
-    queue.upload<Entry>({entries.get(), atoms.values.size()}, entries_memory);
+    queue.upload<int32_t>(bundles.members, members_memory);
+    queue.upload<int32_t>(bundles.run_starts, starts_memory);
+    queue.upload(steps, steps_memory);
   });
+  members_ = members_memory;
   run_starts_ = starts_memory;
-  entries_ = entries_memory;
+  steps_ = steps_memory;
   return true;
 }
 
 size_t ResidentAtoms::correlation_bytes() const {
-  return sizeof(float) * (atom_stride(size_) + (entries_ ? signal_stride(dimension_) : 0));
+  return sizeof(float) * (atom_stride(size_) + (steps_ ? signal_stride(dimension_) : 0));
 }
 
 Rows ResidentAtoms::correlate(Queue& queue, const Rows& signals, size_t stride) const {
   Rows out = scratch_rows(queue, signals.count, size_, stride > 0 ? stride : atom_stride(size_));
-  if (!entries_) {
+  if (!steps_) {
     multiply(queue, signals, 0, dense_, 0, out);
     return out;
   }
@@ -80,8 +67,8 @@ Rows ResidentAtoms::correlate(Queue& queue, const Rows& signals, size_t stride) 
   const Memory transposed = queue.scratch(tiles * kTile * signals.row_bytes());
   queue.launch("transpose_tiles", tiles * signals.stride / kRowStep, signals.memory, signals.count, signals.stride,
                transposed);
-  queue.launch("sparse_product", tiles * out.stride / (kSparseGroup / 32 * kBundle), transposed, signals.count,
-               signals.stride, run_starts_, entries_, count_blocks(dimension_), out.memory, out.stride);
+  queue.launch("sparse_product", tiles * out.stride / (kSparseGroup / 32 * kTeam * kBundle), transposed, signals.count,
+               signals.stride, members_, run_starts_, steps_, count_blocks(dimension_), out.memory, out.stride);
   return out;
 }
 

@@ -58,8 +58,10 @@ class ResidentAtoms {
   size_t size_ = 0;
   size_t dimension_ = 0;
   Rows dense_;
+  /// Sparse atoms, as Bundles has them.
+  Memory members_;
   Memory run_starts_;
-  Memory entries_;
+  Memory steps_;
 
   /// Guards the building of all above, and of the tables.
   std::mutex mutex_;

@@ -24,6 +24,8 @@ std::string program_source() {
   define("SPARSE_GROUP", kSparseGroup);
   define("TILE", kTile);
   define("BUNDLE", kBundle);
+  define("TEAM", kTeam);
+  define("STEPS", kSteps);
   define("MOST_SCALE", kMostScale);
   define("MOST_ROUNDS", kMostDeviceRounds);
   define("NOISE", AtomSearch::kNoise);

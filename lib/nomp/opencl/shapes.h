@@ -15,8 +15,11 @@ inline constexpr size_t kSummedRows = kGroup / 8;
 
 /// The products take rows and atoms in tiles of this many.
 inline constexpr size_t kTile = 128;
-/// The sparse product takes this many atoms through a tile together.
-inline constexpr size_t kBundle = 8;
+/// The sparse product has bundles of so many atoms. It takes a team of bundles through a tile together, and so many
+/// of a bundle's dimensions at a time.
+inline constexpr size_t kBundle = 4;
+inline constexpr size_t kTeam = 2;
+inline constexpr size_t kSteps = 4;
 /// A signal is padded with zeros to a multiple of this many values.
 inline constexpr size_t kRowStep = 16;
 

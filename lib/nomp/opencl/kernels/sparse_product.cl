@@ -14,45 +14,70 @@ KERNEL(256) transpose_tiles(global const float* restrict rows, int count, int st
   for (int i = me / TILE; i < 16; i += 2) out[(tile * stride + first + i) * TILE + me % TILE] = block[i][me % TILE];
 }
 
-// The atoms come in bundles. Their entries go by bundle, then block, then atom, and `starts` says where each such run
-// begins. Each 32 work-items take one bundle through a tile, four signals each.
+// See Bundles in opencl/bundles.h.
+typedef struct {
+  int4 dimensions;
+  float4 weights[STEPS * BUNDLE / 4];
+} Steps;
+
+// Each 32 work-items take one team of bundles through a tile, four signals each.
 KERNEL(SPARSE_GROUP)
-sparse_product(global const float4* restrict tiles, int count, int stride, global const int* restrict starts,
-               global const Entry* restrict entries, int blocks, global float* restrict out, int out_stride) {
-  const int me = get_local_id(0), groups_across = out_stride / (SPARSE_GROUP / 32 * BUNDLE);
-  const int bundle = get_group_id(0) % groups_across * (SPARSE_GROUP / 32) + me / 32;
+sparse_product(global const float4* restrict tiles, int count, int stride, global const int* restrict members,
+               global const int* restrict starts, global const Steps* restrict steps, int blocks,
+               global float* restrict out, int out_stride) {
+  const int me = get_local_id(0), groups_across = out_stride / (SPARSE_GROUP / 32 * TEAM * BUNDLE);
+  const int team = get_group_id(0) % groups_across * (SPARSE_GROUP / 32) + me / 32;
   const size_t tile = get_group_id(0) / groups_across;
   global const float4* signals = tiles + tile * stride * (TILE / 4) + me % 32;
-  starts += bundle * blocks * BUNDLE;
+  starts += team * blocks * TEAM;
 
-  float4 totals[BUNDLE];
+  float4 totals[TEAM * BUNDLE];
 #pragma unroll
-  for (int atom = 0; atom < BUNDLE; ++atom) totals[atom] = 0;
+  for (int atom = 0; atom < TEAM * BUNDLE; ++atom) totals[atom] = 0;
   int at = *starts;
+  int fetched = 0;
+  int4 next = steps[at].dimensions;
   for (int block = 0; block < blocks; ++block) {
+    int ends[TEAM];
 #pragma unroll
-    for (int atom = 0; atom < BUNDLE; ++atom) {
-      float4 sum = 0;
-      const int end = *++starts;
-#pragma unroll 4
-      for (; at < end; ++at) {
-        const Entry entry = entries[at];
-        sum = fma((float4)entry.value, signals[entry.index * (TILE / 4)], sum);
+    for (int bundle = 0; bundle < TEAM; ++bundle) ends[bundle] = *++starts;
+    // This only brings the next block's steps into the cache.
+    const int ahead = ((global const int*)(steps + ends[TEAM - 1]))[me % 32 * 8];
+#pragma unroll
+    for (int bundle = 0; bundle < TEAM; ++bundle) {
+      float4 sums[BUNDLE];
+#pragma unroll
+      for (int atom = 0; atom < BUNDLE; ++atom) sums[atom] = 0;
+#pragma unroll 1
+      for (; at < ends[bundle]; ++at) {
+        Steps now = steps[at];
+        now.dimensions = next;
+        next = steps[at + 1].dimensions;
+        const int dimensions[4] = {now.dimensions.x, now.dimensions.y, now.dimensions.z, now.dimensions.w};
+#pragma unroll
+        for (int i = 0; i < STEPS * BUNDLE; ++i) {
+          const float4 four = now.weights[i / 4];
+          const float weight = i % 4 == 0 ? four.x : i % 4 == 1 ? four.y : i % 4 == 2 ? four.z : four.w;
+          sums[i % BUNDLE] = fma((float4)weight, signals[dimensions[i / BUNDLE] * (TILE / 4)], sums[i % BUNDLE]);
+        }
       }
-      totals[atom] += sum;
+#pragma unroll
+      for (int atom = 0; atom < BUNDLE; ++atom) totals[bundle * BUNDLE + atom] += sums[atom];
     }
+    fetched ^= ahead;
     // This only keeps the group together, so that it finds these blocks' part of the tile in the cache.
-    if (block % 4 == 3) barrier(CLK_LOCAL_MEM_FENCE);
+    if (block % 2 == 1) barrier(CLK_LOCAL_MEM_FENCE);
   }
+  // This never holds, but it keeps the compiler from dropping those loads.
+  if (count < 0) *out = fetched;
 
   const size_t row = tile * TILE + me % 32 * 4;
 #pragma unroll
-  for (int atom = 0; atom < BUNDLE; atom += 4) {
-    const float4 a = totals[atom], b = totals[atom + 1], c = totals[atom + 2], d = totals[atom + 3];
-    global float4* to = (global float4*)(out + row * out_stride + bundle * BUNDLE + atom);
-    if (row < count) to[0] = (float4)(a.x, b.x, c.x, d.x);
-    if (row + 1 < count) to[out_stride / 4] = (float4)(a.y, b.y, c.y, d.y);
-    if (row + 2 < count) to[out_stride / 4 * 2] = (float4)(a.z, b.z, c.z, d.z);
-    if (row + 3 < count) to[out_stride / 4 * 3] = (float4)(a.w, b.w, c.w, d.w);
+  for (int atom = 0; atom < TEAM * BUNDLE; ++atom) {
+    global float* to = out + row * out_stride + members[team * TEAM * BUNDLE + atom];
+    if (row < count) to[0] = totals[atom].x;
+    if (row + 1 < count) to[out_stride] = totals[atom].y;
+    if (row + 2 < count) to[2 * out_stride] = totals[atom].z;
+    if (row + 3 < count) to[3 * out_stride] = totals[atom].w;
   }
 }
