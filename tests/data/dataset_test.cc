@@ -53,6 +53,18 @@ TEST_CASE("data: resizing averages areas and keeps the fingerprint") {
   CHECK(image.resized(2).fingerprint() == image.fingerprint());
 }
 
+TEST_CASE("data: a cubic enlarges as Pillow does, keeps to black and white, and leaves shrinking to the areas") {
+  const ImageSet image({0, 30, 60, 90, 200, 150, 180, 10, 240}, {3, 3, 1});
+  // From Image.resize((5, 5), BICUBIC) in mode F.
+  const Pixels pillow{-8.6009F,  -0.0014F,  17.1698F,  41.6404F,  55.9274F,  22.2092F,  52.7734F,  98.1343F,  94.4152F,
+                      86.7375F,  81.6981F,  130.8209F, 200.0000F, 172.4627F, 146.2264F, 157.6105F, 122.7979F, 84.2537F,
+                      164.4397F, 222.1388F, 201.2175F, 108.5089F, -4.3396F,  150.1507F, 265.7458F};
+  const Pixels enlarged = pixels_of(image.resized(5, Enlarging::kCubic), 0);
+  for (size_t i = 0; i < pillow.size(); ++i)
+    CHECK(enlarged[i] == doctest::Approx(std::clamp(pillow[i], 0.0F, 255.0F)).epsilon(1e-4));
+  CHECK(pixels_of(image.resized(2, Enlarging::kCubic), 0) == pixels_of(image.resized(2), 0));
+}
+
 TEST_CASE_FIXTURE(DataFolder, "data: Debian's Fashion-MNIST has the published fingerprints" *
                                   doctest::skip(!fs::exists(kDebians))) {
   const Dataset data = load({.name = "Fashion_MNIST"});

@@ -82,6 +82,13 @@ TEST_CASE("device: ties, zeros, coherent atoms and extreme scales get the CPU's 
   }
 }
 
+TEST_CASE("device, large: sparse atoms in several bands and blocks keep their bits in bundles") {
+  for (const double density : {0.003, 0.1}) {
+    const Vectors atoms(to_sparse(random_matrix(2101, 301, 1, false, density)));
+    check_codes(atoms, Vectors(random_matrix(131, 301, 2)), ThresholdOptions{ThresholdRule::kSoft, 0});
+  }
+}
+
 TEST_CASE("device, large: a residual that needs more atoms than a device has room for is reached on the CPU") {
   const Vectors atoms(random_matrix(300, 100, 1));
   const PursuitOptions options{.rule = PursuitRule::kSigned, .sparsity = SIZE_MAX, .residual = 0.1};

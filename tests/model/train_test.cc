@@ -78,6 +78,7 @@ TEST_CASE_FIXTURE(ModelLab, "train: a model gives the scores of its run, bit for
   SUBCASE("nearest neighbours on mirrored rows, with k and the pooling chosen") {
     spec = "data.mirror = true\nclassifier = { method = 'knn', neighbours = [1, 3] }\n";
   }
+  SUBCASE("enlarged images") { spec = "data.size = 41\ndata.enlarge = 'cubic'\n"; }
   SUBCASE("blurred regions") { spec = "layer.1 = { grid = [1, 3], blur = 0.5 }\n"; }
   SUBCASE("squares that overlap") { spec = "depth = 2\nlayer.2.input_overlap = 1\n"; }
   SUBCASE("signed atoms above the first layer") { spec = "depth = 2\nlayer.2.dictionary = \"pca\"\n"; }
@@ -135,6 +136,17 @@ TEST_CASE_FIXTURE(ModelLab, "train: averaged features are the mean of a picture'
   CHECK(!std::ranges::equal(plain.row(0), plain.row(1)));
   CHECK(std::ranges::equal(averaged.row(0), averaged.row(1)));
   for (size_t i = 0; i < plain.cols(); ++i) CHECK(averaged(0, i) == doctest::Approx((plain(0, i) + plain(1, i)) / 2));
+}
+
+TEST_CASE_FIXTURE(ModelLab, "train: the two ways of enlarging share no stage") {
+  write_spec("data.size = 41\n");
+  run();
+  run({"--set", "data.enlarge=area"});
+  CHECK(measured_scores().size() == 1);
+  run({"--set", "data.enlarge=cubic"});
+  const std::vector<Matrix> both = measured_scores();
+  REQUIRE(both.size() == 2);
+  CHECK(both.front() != both.back());
 }
 
 TEST_CASE_FIXTURE(ModelLab, "train: with a shift, features are the mean of three views") {

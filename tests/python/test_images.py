@@ -98,6 +98,18 @@ def test_one_picture_is_not_taken_for_many(channels):
             answer(picture)
 
 
+def test_a_stack_enlarges_in_training_and_afterwards_as_pillow_does():
+    small = np.random.default_rng(1).uniform(60, 190, (30, 12, 12)).astype(np.float32)
+    large = np.stack([Image.fromarray(image).resize((19, 19), Image.Resampling.BICUBIC) for image in small])
+    stack = nomp.ImageFeatures([SMALL], size=19, enlarge="cubic", range=(0, 255)).fit(small)
+    np.testing.assert_allclose(stack.transform(small), stack.transform(large), atol=1e-3)
+
+    # All 30 are the same picture, so that their order cannot matter.
+    options = {"patch": 3, "samples": 50, "whiten": False, "range": (0, 255)}
+    patches = nomp.sample_patches(small[[0] * 30], size=19, enlarge="cubic", **options)
+    np.testing.assert_allclose(patches, nomp.sample_patches(large[[0] * 30], **options), atol=1e-4)
+
+
 def test_the_whole_of_a_wide_picture_counts():
     """The class is the direction of stripes at the left edge."""
     labels = np.arange(80) % 2

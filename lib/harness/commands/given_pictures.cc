@@ -95,10 +95,10 @@ void GivenPictures::survey(size_t part, const GivenOptions& options, std::vector
 
 std::vector<float> GivenPictures::pixels_of(StoredPicture picture, Scale scale) const {
   const Raster raster(std::move(picture), scale, input_format_.range.value_or(PixelRange()).has_8_bits);
-  std::vector<float> framed = raster.framed(input_format_.framed, input_format_.framing);
+  std::vector<float> framed = raster.framed(input_format_.framed, input_format_.framing, input_format_.enlarging);
   if (input_format_.shape() == input_format_.framed) return framed;
   std::vector<float> resized(input_format_.shape().size());
-  resize_by_area(framed, input_format_.framed, resized, input_format_.shape());
+  resize(framed, input_format_.framed, resized, input_format_.shape(), input_format_.enlarging);
   return resized;
 }
 

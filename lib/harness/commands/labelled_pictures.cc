@@ -143,7 +143,8 @@ class PictureFinder {
     settings.merge(request_.data).set("name", where_).set("unlabeled", 0);
     const Dataset& data = loader_.get(read_fields<DataOptions>(settings));
     const Shape wanted = model_.input_format.shape();
-    const ImageSet test = data.test.shape() == wanted ? data.test : data.test.resized(wanted.height);
+    const ImageSet test =
+        data.test.shape() == wanted ? data.test : data.test.resized(wanted.height, model_.input_format.enlarging);
     if (test.shape() != wanted) {
       refuse("{} has square images with {} channels, but the model takes {} × {} × {}", where_, test.shape().channels,
              wanted.height, wanted.width, wanted.channels);

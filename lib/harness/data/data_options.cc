@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "nomp/images/resize.h"
+
 namespace nomp::detail {
 
 void DataOptions::fields(Fields& visit) {
@@ -17,10 +19,12 @@ void DataOptions::fields(Fields& visit) {
   visit("test_per_class", test_per_class, at_least(1), "Use only the first N test images of each class.", "all");
   visit("unlabeled", unlabeled, at_least(0),
         "The most unlabelled images to read. With 0, dictionaries learn from the training images.", "all");
-  visit("size", size, between(1, 1024), "Resize images to a square with this many pixels a side, by averaging areas.",
+  visit("size", size, between(1, 1024),
+        "Resize images to a square with this many pixels a side. They shrink by averaging areas.",
         fmt::format("as stored; but your own pictures get `{}`, or their median side if that is less, unless all have "
                     "one size of at most {}",
                     kDefaultSide, kLargestKeptSide));
+  enlarging_field(visit, enlarging);
 
   visit.when(is_own(), "with path", [&] {
     visit("train", layout.train, any(),
@@ -81,6 +85,7 @@ OwnRequest DataOptions::own_request() const {
   return {.location = where,
           .size = size.value_or(0),
           .framing = framing,
+          .enlarging = enlarging,
           .unlabeled = unlabeled.value_or(SIZE_MAX),
           .range = range.empty() ? std::nullopt : std::optional(to_scale("data.range", range))};
 }

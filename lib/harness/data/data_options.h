@@ -16,6 +16,7 @@ struct DataOptions {
   std::optional<size_t> test_per_class{};
   std::optional<size_t> unlabeled{};
   std::optional<size_t> size{};
+  Enlarging enlarging = Enlarging::kArea;
 
   /// The options from here on are for a user's own data. `path` is only a name, since results are shared.
   std::string path{};

@@ -84,7 +84,8 @@ Dataset load_dataset(const DataOptions& request, const fs::path& root) {
   Dataset data = sample_of(read_copy(entry, *folder), request);
   if (!request.unlabeled && lacks_unlabeled(entry, data)) data.is_full = false;
   if (request.size) {
-    for (ImageSet* images : {&data.train, &data.test, &data.unlabeled}) *images = images->resized(*request.size);
+    for (ImageSet* images : {&data.train, &data.test, &data.unlabeled})
+      *images = images->resized(*request.size, request.enlarging);
   }
   return data;
 }

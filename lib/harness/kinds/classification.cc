@@ -201,6 +201,7 @@ ModelPlan Classification::plan_model(Graph& graph, const DataFacts& facts) const
   plan.input_format = {.framed = data->is_own() ? facts.outline.shape : find_in_catalogue(data->name).outline.shape,
                        .framing = data->framing,
                        .side = data->is_own() ? 0 : data->size.value_or(0),
+                       .enlarging = data->enlarging,
                        .averages_mirror = recipe.mirror == Mirror::kAveraged,
                        .range = facts.range};
   for (size_t member = 0; member < recipe.vote; ++member) {

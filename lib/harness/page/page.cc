@@ -122,7 +122,7 @@ class PageData {
                       shape.channels};
     std::vector<float> resized(small == shape ? 0 : small.size());
     if (small != shape) {
-      resize_by_area(pixels, shape, resized, small);
+      resize(pixels, shape, resized, small);
       pixels = resized;
     }
     const std::vector<size_t> bands = shown_bands(shape.channels);

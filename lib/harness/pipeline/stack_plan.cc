@@ -35,7 +35,11 @@ std::string StackPlan::label(std::string_view what) const {
 }
 
 StackInput StackPlan::input(const std::string& split, size_t depth) const {
-  return {split, data_->fingerprints.text(split), options_->size, layers_.front().contrast_epsilon,
+  return {split,
+          data_->fingerprints.text(split),
+          options_->size,
+          options_->enlarging,
+          layers_.front().contrast_epsilon,
           wiring_of(layers_, depth)};
 }
 

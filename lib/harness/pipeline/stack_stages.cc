@@ -9,6 +9,7 @@
 #include "harness/io/npy.h"
 #include "nomp/base/machine.h"
 #include "nomp/explain/pixels.h"
+#include "nomp/images/resize.h"
 #include "nomp/linalg/rows_in_blocks.h"
 
 namespace nomp::detail {
@@ -44,6 +45,7 @@ void StackInput::fields(Fields& visit) {
   visit("split", split);
   visit("fingerprint", fingerprint);
   visit("size", size);
+  enlarging_field(visit, enlarging);
   visit("contrast_epsilon", contrast_epsilon);
   size_t depth = wiring.size();
   visit("depth", depth, between(1, kMostLayers));

@@ -12,6 +12,7 @@ struct StackInput {
   std::string split{};
   std::string fingerprint{};
   std::optional<size_t> size{};
+  Enlarging enlarging = Enlarging::kArea;
   double contrast_epsilon = 0;
   std::vector<Wiring> wiring{};
 

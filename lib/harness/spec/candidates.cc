@@ -11,7 +11,7 @@ namespace {
 
 bool can_be_chosen(std::string_view key) {
   return key.starts_with("layer.") || key.starts_with("classifier.") || key == "depth" || key == "data.mirror" ||
-         key == "data.shift" || key == "data.size" || key == "data.fit";
+         key == "data.shift" || key == "data.size" || key == "data.enlarge" || key == "data.fit";
 }
 
 std::vector<Value> values_of(const std::string& key, const toml::node& list) {
@@ -19,9 +19,8 @@ std::vector<Value> values_of(const std::string& key, const toml::node& list) {
   find_declaration(setting);
   if (!can_be_chosen(setting))
     refuse(
-        "{} cannot be chosen: only `depth`, data.mirror, data.shift, data.size, data.fit, and the settings of layers "
-        "and "
-        "classifiers can",
+        "{} cannot be chosen: only `depth`, data.mirror, data.shift, data.size, data.enlarge, data.fit, and the "
+        "settings of layers and classifiers can",
         setting);
   if (!list.is_array() || list.as_array()->empty())
     refuse("{} is {}, but must be a list of candidates", key, written_form(list));

@@ -155,7 +155,7 @@ void ImageSet::read(size_t image, std::span<float> pixels) const {
   } else {
     std::vector<float> original(stored.shape.size());
     interleave(stored, order_[image], original);
-    resize_by_area(original, stored.shape, pixels, shape_);
+    resize(original, stored.shape, pixels, shape_, enlarging_);
   }
   source_->count_read();
 }
@@ -167,10 +167,11 @@ ImageSet ImageSet::subset(const std::vector<size_t>& images) const {
   return part;
 }
 
-ImageSet ImageSet::resized(size_t side) const {
+ImageSet ImageSet::resized(size_t side, Enlarging enlarging) const {
   invariant(side > 0);
   ImageSet view = *this;
   view.shape_.height = view.shape_.width = side;
+  view.enlarging_ = enlarging;
   return view;
 }
 

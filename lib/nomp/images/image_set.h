@@ -24,6 +24,8 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
+enum class Enlarging : uint8_t { kArea, kCubic };
+
 /// Images as their files hold them: in the files' order, each a plane of values for every channel.
 struct StoredImages {
   Shape shape{};
@@ -98,8 +100,8 @@ class ImageSet {
 
   /// Returns the images at these indices, which must ascend.
   ImageSet subset(const std::vector<size_t>& images) const;
-  /// Returns the same images, which read() then resizes to side × side by averaging areas.
-  ImageSet resized(size_t side) const;
+  /// Returns the same images, which read() then resizes to side × side.
+  ImageSet resized(size_t side, Enlarging enlarging = Enlarging::kArea) const;
   /// Returns these images and the `others`, which must be stored alike, without labels.
   ImageSet joined_with(const ImageSet& others) const;
 
@@ -113,6 +115,7 @@ class ImageSet {
   std::vector<uint32_t> labels_;
   std::vector<size_t> groups_;
   Shape shape_;
+  Enlarging enlarging_ = Enlarging::kArea;
   std::string fingerprint_ = sha256_hex("");
 };
 

@@ -1,6 +1,7 @@
 #include "nomp/images/input_format.h"
 
 #include "nomp/base/fields.h"
+#include "nomp/images/resize.h"
 
 namespace nomp::detail {
 
@@ -10,6 +11,7 @@ void InputFormat::fields(Fields& visit) {
   visit("channels", framed.channels, between(1, kMostImageSide));
   visit.word("fit", framing, kFramings);
   visit("size", side, between(0, kMostImageSide));
+  enlarging_field(visit, enlarging);
   visit("averages_mirror", averages_mirror);
   bool has_range = range.has_value();
   visit("has_range", has_range);

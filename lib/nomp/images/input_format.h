@@ -45,6 +45,7 @@ struct InputFormat {
   /// Framed pictures are resized to this side without rounding, as `data.size` does to a published set. At 0 they
   /// are not resized.
   size_t side = 0;
+  Enlarging enlarging = Enlarging::kArea;
   /// A picture's features are the mean of its own and its mirror image's.
   bool averages_mirror = false;
   /// It is empty in a model from before format 3, which took each picture on the scale of its type, in 8 bits.

@@ -28,7 +28,7 @@ std::vector<float> thumbnail_of(std::span<const float> pixels, Shape shape) {
   std::vector<float> grey(shape.positions());
   for (size_t i = 0; i < pixels.size(); ++i) grey[i / shape.channels] += pixels[i] / static_cast<float>(shape.channels);
   std::vector<float> thumbnail(kThumbnail.size());
-  resize_by_area(grey, {shape.height, shape.width, 1}, thumbnail, kThumbnail);
+  resize(grey, {shape.height, shape.width, 1}, thumbnail, kThumbnail);
   return thumbnail;
 }
 

@@ -58,7 +58,7 @@ std::vector<Matrix> scores_of(const TrainedModel& model, const Device* device, c
   const ImageSource resized{framed.count, shape, [&](size_t image, std::span<float> pixels) {
                               std::vector<float> whole(framed.shape.size());
                               framed.read(image, whole);
-                              resize_by_area(whole, framed.shape, pixels, shape);
+                              resize(whole, framed.shape, pixels, shape, model.input_format.enlarging);
                             }};
   Progress silent;
   return computed_on(

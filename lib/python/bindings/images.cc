@@ -37,12 +37,12 @@ struct Lesson {
     const PictureList list = training_pictures(pictures);
     const Settings given = parse_settings(settings).values;
     Settings layers = given;
-    for (const char* key : {"data.size", "data.fit", "data.range"}) layers.erase(key);
+    for (const char* key : {"data.size", "data.enlarge", "data.fit", "data.range"}) layers.erase(key);
     recipe = to_recipe(layers, seed);
     const auto data = read_fields<DataOptions>(given.under("data.").set("path", list.where));
     const auto [read, range] = read_training_images(list, data.own_request(), progress);
     images = read;
-    input_format = {.framed = images.shape(), .framing = data.framing, .range = range};
+    input_format = {.framed = images.shape(), .framing = data.framing, .enlarging = data.enlarging, .range = range};
   }
 
   uint64_t seed = ModelOptions().seed;

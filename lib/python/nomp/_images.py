@@ -43,8 +43,8 @@ def _parameters_named() -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        names = {"size": "size", "range": "range", "fit": "framing"}
-        error.args = (re.sub(r"(?<![\w/.])data\.(size|range|fit)\b", lambda key: names[key[1]], str(error)),)
+        names = {"size": "size", "enlarge": "enlarge", "range": "range", "fit": "framing"}
+        error.args = (re.sub(r"(?<![\w/.])data\.(size|enlarge|range|fit)\b", lambda key: names[key[1]], str(error)),)
         raise
 
 
@@ -68,6 +68,7 @@ class ImageFeatures(LearnedParts, TransformerMixin, BaseEstimator):
     - `seed`: The number from which every random choice follows.
     - `random_state`: scikit-learn's way to give `seed`, as a number or a generator. With neither, the seed is 1.
     - `size`: The side to which pictures are resized, as a spec's `data.size`.
+    - `enlarge`: How smaller pictures are enlarged, as a spec's `data.enlarge`: `"area"` or `"cubic"`.
     - `framing`: What is done to a picture of other proportions, as a spec's `data.fit`: `"stretch"`, `"pad"` or
       `"crop"`.
     - `range`: The values of black and white, as a spec's `data.range`.
@@ -81,6 +82,7 @@ class ImageFeatures(LearnedParts, TransformerMixin, BaseEstimator):
     device: str | None = None
     random_state: RandomState = None
     n_jobs: int | None = None
+    enlarge: str | None = None
 
     def __init__(
         self,
@@ -89,6 +91,7 @@ class ImageFeatures(LearnedParts, TransformerMixin, BaseEstimator):
         seed: int | None = None,
         random_state: RandomState = None,
         size: int | None = None,
+        enlarge: str | None = None,
         framing: str | None = None,
         range: Sequence[float] | None = None,
         sparse_output: bool = False,
@@ -100,6 +103,7 @@ class ImageFeatures(LearnedParts, TransformerMixin, BaseEstimator):
         self.seed = seed
         self.random_state = random_state
         self.size = size
+        self.enlarge = enlarge
         self.framing = framing
         self.range = range
         self.sparse_output = sparse_output
@@ -120,7 +124,7 @@ class ImageFeatures(LearnedParts, TransformerMixin, BaseEstimator):
         attachments = Attachments()
         layers = [{}] if self.layers is None else self.layers
         seed, threads = to_seed(self.seed, self.random_state), to_threads(self.threads, self.n_jobs)
-        settings = _settings(attachments, layers, seed, size=self.size, fit=self.framing, range=self.range)
+        settings = _settings(attachments, layers, seed, size=self.size, enlarge=self.enlarge, fit=self.framing, range=self.range)
         images = _to_pictures(X)
         with _parameters_named():
             self.stack_ = call(lambda handle: _core.learn_features(handle, images, settings), threads, self.device)
@@ -177,6 +181,7 @@ def sample_patches(
     *,
     seed: int | None = None,
     size: int | None = None,
+    enlarge: str | None = None,
     framing: str | None = None,
     range: Sequence[float] | None = None,
     threads: int | None = None,
@@ -190,6 +195,7 @@ def sample_patches(
     - `images`: An array of N × H × W or N × H × W × C, or one or more paths of files and folders.
     - `seed`: The number from which every random choice follows. None is 1.
     - `size`: The side to which pictures are resized, as a spec's `data.size`.
+    - `enlarge`: How smaller pictures are enlarged, as a spec's `data.enlarge`: `"area"` or `"cubic"`.
     - `framing`: What is done to a picture of other proportions, as a spec's `data.fit`: `"stretch"`, `"pad"` or
       `"crop"`.
     - `range`: The values of black and white, as a spec's `data.range`.
@@ -198,7 +204,7 @@ def sample_patches(
     """
     attachments = Attachments()
     # Atoms that are never learned must not set a least number of samples.
-    settings = _settings(attachments, [{"dictionary": "random", **layer}], seed, size=size, fit=framing, range=range)
+    settings = _settings(attachments, [{"dictionary": "random", **layer}], seed, size=size, enlarge=enlarge, fit=framing, range=range)
     given = _to_pictures(images)
     with _parameters_named():
         return call(lambda handle: _core.sample_patches(handle, given, settings), threads)

@@ -27,7 +27,7 @@ std::string hash_of(const PictureList& list, const Decoded& decoded) {
   }
   ByteWriter writer;
   writer.put(kVersion).put_text(decoder_version()).put(decoded.shape.height).put(decoded.shape.width);
-  writer.put(decoded.shape.channels);
+  writer.put(decoded.shape.channels).put(static_cast<uint8_t>(decoded.enlarging));
   writer.put(static_cast<uint8_t>(decoded.framing)).put(decoded.thumbnails.size()).put(digests);
   return sha256_hex(writer.take()).substr(0, 32);
 }
@@ -38,7 +38,7 @@ void Decoded::put(size_t index, StoredPicture picture, Scale scale) {
   const Raster raster(std::move(picture), scale, has_8_bits);
   identities[index] = raster.identity();
   if (!thumbnails.empty()) thumbnails[index] = raster.framed(kThumbnail, Framing::kStretch);
-  const std::vector<float> pixels = raster.framed(shape, framing);
+  const std::vector<float> pixels = raster.framed(shape, framing, enlarging);
   for (size_t i = 0; i < pixels.size(); ++i) {
     uint8_t* out = image(index) + (i % shape.channels * plane_size()) + (i / shape.channels * value_size());
     if (has_8_bits) {

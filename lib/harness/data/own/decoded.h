@@ -6,9 +6,10 @@ namespace nomp::detail {
 
 /// The pictures of a list, in its order, framed to one shape.
 struct Decoded {
-  Decoded(const PictureList& list, Shape to, Framing how, bool with_thumbnails)
+  Decoded(const PictureList& list, Shape to, const OwnRequest& request, bool with_thumbnails)
       : shape(to),
-        framing(how),
+        framing(request.framing),
+        enlarging(request.enlarging),
         planes(list.size() * to.size()),
         identities(list.size()),
         thumbnails(with_thumbnails ? list.size() : 0) {}
@@ -24,6 +25,7 @@ struct Decoded {
 
   Shape shape;
   Framing framing;
+  Enlarging enlarging;
   bool has_8_bits = true;
   std::vector<uint8_t> planes;
   std::vector<uint64_t> identities;

@@ -290,7 +290,7 @@ OwnImages read_own_images(const OwnRequest& request, uint64_t memory_limit, Prog
   std::vector<std::string> broken;
   for (const Split split : kSplits) {
     const PictureList& list = parts[split].list;
-    found[split] = decoded.emplace_back(list, shape, request.framing, true).survey(list, cache, broken, progress);
+    found[split] = decoded.emplace_back(list, shape, request, true).survey(list, cache, broken, progress);
   }
   report_broken(broken, all, request.location.skip_broken, progress);
   check_classes(parts, found, own);
@@ -317,7 +317,7 @@ OwnImages read_own_images(const OwnRequest& request, uint64_t memory_limit, Prog
 std::pair<ImageSet, PixelRange> read_training_images(PictureList list, const OwnRequest& request, Progress& progress) {
   if (list.size() == 0) refuse("there are no pictures in {}", list.where);
   list.bands = list.find_bands();
-  Decoded part(list, choose_shape({&list}, request.size), request.framing, false);
+  Decoded part(list, choose_shape({&list}, request.size), request, false);
   std::vector<std::string> broken;
   const PictureLevels found = part.survey(list, {}, broken, progress);
   if (!broken.empty()) refuse("{}", broken.front());

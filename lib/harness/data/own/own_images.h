@@ -24,6 +24,7 @@ struct OwnRequest {
   /// 0 means the default size.
   size_t size = 0;
   Framing framing = kDefaultFraming;
+  Enlarging enlarging = Enlarging::kArea;
   /// At most so many unlabelled pictures are decoded.
   size_t unlabeled = SIZE_MAX;
   /// If no range is given, it is found from the training pictures.

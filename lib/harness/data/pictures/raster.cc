@@ -63,16 +63,17 @@ std::vector<Pixel> centre_of(const std::vector<Pixel>& values, Shape whole, Shap
 }
 
 template <class Pixel>
-std::vector<float> frame(const std::vector<Pixel>& values, Shape whole, Shape shape, Framing framing) {
+std::vector<float> frame(const std::vector<Pixel>& values, Shape whole, Shape shape, Framing framing,
+                         Enlarging enlarging) {
   const size_t bands = whole.channels;
   const Shape filled{shape.height, shape.width, bands};
   const Shape from = framing == Framing::kCrop ? largest_within(whole, filled) : whole;
   const Shape to = framing == Framing::kPad ? largest_within(filled, whole) : filled;
   std::vector<float> resized(to.size());
   if (from == whole) {
-    resize_by_area(values, from, resized, to);
+    resize(values, from, resized, to, enlarging);
   } else {
-    resize_by_area(centre_of(values, whole, from), from, resized, to);
+    resize(centre_of(values, whole, from), from, resized, to, enlarging);
   }
 
   std::vector<float> framed(shape.size(), kBackground);
@@ -114,9 +115,9 @@ uint64_t Raster::identity() const {
   return std::visit([&](const auto& values) { return checksum(bytes_of(values), shape_.width); }, values_);
 }
 
-std::vector<float> Raster::framed(Shape shape, Framing framing) const {
+std::vector<float> Raster::framed(Shape shape, Framing framing, Enlarging enlarging) const {
   invariant(shape.size() > 0 && (shape.channels == 1 || shape.channels == shape_.channels));
-  return std::visit([&](const auto& values) { return frame(values, shape_, shape, framing); }, values_);
+  return std::visit([&](const auto& values) { return frame(values, shape_, shape, framing, enlarging); }, values_);
 }
 
 }  // namespace nomp::detail

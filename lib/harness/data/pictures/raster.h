@@ -19,8 +19,8 @@ class Raster {
 
   /// Returns a hash that is equal for equal pixels, whatever file held them.
   uint64_t identity() const;
-  /// Resizes by averaging areas, into values by row, column and channel. `shape` has this one's bands, or one for grey.
-  std::vector<float> framed(Shape shape, Framing framing) const;
+  /// Resizes it into values by row, column and channel. `shape` has this one's bands, or one for grey.
+  std::vector<float> framed(Shape shape, Framing framing, Enlarging enlarging = Enlarging::kArea) const;
 
  private:
   Shape shape_;
