@@ -19,7 +19,7 @@ constexpr Wiring kSecond{.patch = 2, .features = 6400, .input_pool = 2};
 
 const Preprocessor& preprocessor() {
   static const Preprocessor kFitted(
-      10, fit_whitening(Stack({10, {}}, {kSigned}, {}).sample_inputs(benchmark_images(), 1, 0, kSamples).dense(),
+      {}, fit_whitening(Stack({{}, {}}, {kSigned}, {}).sample_inputs(benchmark_images(), 1, 0, kSamples).dense(),
                         LayerRecipe().whitening_epsilon));
   return kFitted;
 }

@@ -36,7 +36,8 @@ Stack random_stack(Shape image, uint64_t seed, size_t dictionaries_learned = 3) 
   const size_t size = sizes.front().dimension;
   std::optional<Whitening> whitening;
   if (seed % 3 != 0) whitening = Whitening{std::vector<float>(size, 0.01F), random_matrix(size, size, seed)};
-  return {Preprocessor(seed % 2 == 0 ? 10 : 0, whitening), layers, std::move(dictionaries)};
+  const Contrast contrast{seed % 2 == 0 ? 10.0 : 0.0, seed % 4 < 2 ? std::nullopt : std::optional(0.3)};
+  return {Preprocessor(contrast, whitening), layers, std::move(dictionaries)};
 }
 
 /// The first image is flat, so its patches are zero.

@@ -177,7 +177,7 @@ TEST_CASE("model file: parts that do not fit together are refused under a right 
   CHECK_MENTIONS(after([](M model, S) { model.input_format.side = 4097; }), "size is 4097");
   CHECK_MENTIONS(after([](M model, S) { model.input_format.range = PixelRange{.scale = {1, 1}}; }), "not above black");
   CHECK_MENTIONS(after([](M, S stack) { stack.shift = 12; }), "the shift is 12");
-  CHECK_MENTIONS(after([](M, S stack) { stack.contrast_epsilon = -1; }), "contrast_epsilon is -1");
+  CHECK_MENTIONS(after([](M, S stack) { stack.contrast.epsilon = -1; }), "contrast_epsilon is -1");
   CHECK_MENTIONS(after([](M, S stack) { stack.layers[0].wiring.stride = 0; }), "stride is 0");
   CHECK_MENTIONS(after([](M, S stack) { stack.layers[1].wiring.input_overlap = 9; }), "input_overlap is 9");
   CHECK_MENTIONS(after([](M, S stack) { stack.layers[0].gains = {1}; }), "the gains should be");

@@ -79,6 +79,7 @@ TEST_CASE_FIXTURE(ModelLab, "train: a model gives the scores of its run, bit for
     spec = "data.mirror = true\nclassifier = { method = 'knn', neighbours = [1, 3] }\n";
   }
   SUBCASE("enlarged images") { spec = "data.size = 41\ndata.enlarge = 'cubic'\n"; }
+  SUBCASE("channels' means") { spec = "layer.1.channel_means = 0.3\n"; }
   SUBCASE("blurred regions") { spec = "layer.1 = { grid = [1, 3], blur = 0.5 }\n"; }
   SUBCASE("squares that overlap") { spec = "depth = 2\nlayer.2.input_overlap = 1\n"; }
   SUBCASE("signed atoms above the first layer") { spec = "depth = 2\nlayer.2.dictionary = \"pca\"\n"; }

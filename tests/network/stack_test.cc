@@ -40,7 +40,7 @@ SlowMap slow_correlations(const SlowMap& input, const Wiring& layer, const Matri
       std::ranges::copy(input[(y * layer.stride) + (i / layer.patch)][(x * layer.stride) + (i % layer.patch)],
                         std::back_inserter(patch));
     }
-    is_first ? normalize_contrast(patch, 10) : static_cast<void>(normalize(patch));
+    is_first ? Contrast().normalize(patch, 1) : normalize(patch);
     if (layer.split_input) patch = both_signs(patch);
     Floats correlations;
     for (size_t atom = 0; atom < atoms.rows(); ++atom)
@@ -113,7 +113,7 @@ struct TwoLayers {
     std::vector<Dictionary> dictionaries;
     dictionaries.emplace_back(Vectors(atoms[0]));
     dictionaries.emplace_back(Vectors(to_sparse(atoms[1])));
-    return {{10, std::nullopt}, layers, std::move(dictionaries)};
+    return {{{}, std::nullopt}, layers, std::move(dictionaries)};
   }
   SlowMap first_map(const Maps& images, size_t image) const {
     const auto pixel = [&](size_t y, size_t x) {
@@ -197,7 +197,7 @@ TEST_CASE("stack: a sampled input of layer 2 is one of those that the whole imag
 
 TEST_CASE("stack: patches keep their places in the sequence, though they are cut image by image") {
   const ImageSet images = noise_images(7, kImage);
-  const Stack stack({10, {}}, {TwoLayers(false, Pooling::kMax).layers.front()}, {});
+  const Stack stack({{}, {}}, {TwoLayers(false, Pooling::kMax).layers.front()}, {});
   const Matrix all = stack.sample_inputs(images, 1, 3, 150).dense();
   for (size_t i = 0; i < all.rows(); ++i)
     CHECK(largest_difference(stack.sample_inputs(images, 1, 3 + i, 1).values(0), all.row(i)) == 0);

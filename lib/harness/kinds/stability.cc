@@ -153,9 +153,10 @@ std::string RotationTask::run(Work& work) const {
   const PatchCoder coder = load(work);
   const size_t side = coder.layer().patch;
   const double origin = about_corner ? 0 : static_cast<double>(side - 1) / 2;
+  const size_t channels = input.images(work).shape().channels;
   const auto codes_at = [&](double turn) {
-    Matrix gratings = draw_gratings(side, input.images(work).shape().channels, origin, turn);
-    coder.stack().preprocessor().apply(gratings);
+    Matrix gratings = draw_gratings(side, channels, origin, turn);
+    coder.stack().preprocessor().apply(gratings, channels);
     return coder.encode(coder.to_signals(gratings));
   };
   const SparseMatrix upright = codes_at(0);

@@ -39,7 +39,7 @@ StackInput StackPlan::input(const std::string& split, size_t depth) const {
           data_->fingerprints.text(split),
           options_->size,
           options_->enlarging,
-          layers_.front().contrast_epsilon,
+          layers_.front().contrast,
           wiring_of(layers_, depth)};
 }
 

@@ -46,7 +46,7 @@ void StackInput::fields(Fields& visit) {
   visit("fingerprint", fingerprint);
   visit("size", size);
   enlarging_field(visit, enlarging);
-  visit("contrast_epsilon", contrast_epsilon);
+  contrast.fields(visit);
   size_t depth = wiring.size();
   visit("depth", depth, between(1, kMostLayers));
   wiring.resize(depth);
@@ -65,7 +65,7 @@ Stack StackInput::load(Work& work, std::span<const Key> keys) const {
       whitening = Whitening{reader.get_vector<float>(), reader.get_matrix()};
     }
   }
-  return {Preprocessor(contrast_epsilon, whitening), wiring, std::move(dictionaries)};
+  return {Preprocessor(contrast, whitening), wiring, std::move(dictionaries)};
 }
 
 void SamplingTask::fields(Fields& visit) {

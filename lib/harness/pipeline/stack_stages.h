@@ -13,7 +13,7 @@ struct StackInput {
   std::string fingerprint{};
   std::optional<size_t> size{};
   Enlarging enlarging = Enlarging::kArea;
-  double contrast_epsilon = 0;
+  Contrast contrast{};
   std::vector<Wiring> wiring{};
 
   void fields(Fields& visit);

@@ -28,13 +28,13 @@ struct CutPatch {
   size_t image;
   size_t y;
   size_t x;
-  /// These two undo the normalisation of its contrast.
-  float mean = 0;
+  /// These two undo the normalisation of its contrast. The first has the pixel that becomes zero, by channel.
+  std::vector<float> levels{};
   float contrast = 0;
 };
 
 /// Sets `pixels` to the patches' values.
-std::vector<CutPatch> cut_patches(const Maps& images, size_t side, double contrast_epsilon, Matrix& pixels) {
+std::vector<CutPatch> cut_patches(const Maps& images, size_t side, const Contrast& contrast, Matrix& pixels) {
   std::vector<CutPatch> patches;
   for (size_t image = 0; image < images.count(); ++image) {
     for (const size_t y : patch_starts(images.shape.height, side)) {
@@ -42,15 +42,14 @@ std::vector<CutPatch> cut_patches(const Maps& images, size_t side, double contra
     }
   }
   pixels.reshape(patches.size(), side * side * images.shape.channels);
-  std::vector<float> centred(pixels.cols());
+  std::vector<float> normalised(pixels.cols());
   for (size_t i = 0; CutPatch & patch : patches) {
     const auto values = pixels.row(i++);
     images.cut(patch.image, patch.y, patch.x, side, values.data());
-    patch.mean = static_cast<float>(sum(values) / static_cast<double>(values.size()));
-    std::ranges::transform(values, centred.begin(), [&](float value) { return value - patch.mean; });
-    const double before = length(centred);
-    normalize_contrast(centred, contrast_epsilon);
-    if (const double after = length(centred); after > 0) patch.contrast = static_cast<float>(before / after);
+    std::ranges::copy(values, normalised.begin());
+    patch.contrast = static_cast<float>(contrast.normalize(normalised, images.shape.channels));
+    for (size_t channel = 0; channel < images.shape.channels; ++channel)
+      patch.levels.push_back(values[channel] - (patch.contrast * normalised[channel]));
   }
   return patches;
 }
@@ -61,10 +60,10 @@ Maps paste_patches(std::span<const CutPatch> patches, const Matrix& normalised, 
   Maps counts = sums;
   const size_t run = side * like.shape.channels;
   for (size_t i = 0; i < patches.size(); ++i) {
-    const auto [image, y, x, mean, contrast] = patches[i];
+    const auto& [image, y, x, levels, contrast] = patches[i];
     for (size_t line = 0; line < side; ++line) {
       for (size_t at = 0; at < run; ++at) {
-        sums.at(image, y + line, x)[at] += mean + (contrast * normalised(i, (line * run) + at));
+        sums.at(image, y + line, x)[at] += levels[at % levels.size()] + (contrast * normalised(i, (line * run) + at));
         ++counts.at(image, y + line, x)[at];
       }
     }
@@ -97,8 +96,8 @@ std::vector<Maps> rebuild_images(const TrainedStack& stack, const Maps& images, 
   const Wiring& wiring = stack.layers.front().wiring;
   const Dictionary dictionary(stack.layers.front().atoms);
   Matrix signals;
-  const std::vector<CutPatch> patches = cut_patches(images, wiring.patch, stack.contrast_epsilon, signals);
-  Preprocessor(stack.contrast_epsilon, stack.whitening).apply(signals);
+  const std::vector<CutPatch> patches = cut_patches(images, wiring.patch, stack.contrast, signals);
+  Preprocessor(stack.contrast, stack.whitening).apply(signals, images.shape.channels);
   const size_t dimension = signals.cols();
   if (wiring.split_input) signals = split_signs(signals);
 

@@ -39,12 +39,12 @@ struct TrainedLayer {
 };
 
 struct StackOptions {
-  double contrast_epsilon = 0;
+  Contrast contrast{};
   /// The value of `data.shift`.
   size_t shift = 0;
 
   void fields(Fields& visit) {
-    visit("contrast_epsilon", contrast_epsilon, between(0, DBL_MAX));
+    contrast.fields(visit);
     visit("shift", shift, at_least(0));
   }
 };

@@ -41,7 +41,7 @@ Stack build_stack(const TrainedStack& trained, Shape image, uint64_t most_bytes)
   }
   auto dictionaries =
       transformed(trained.layers, [](const TrainedLayer& layer) { return Dictionary(layer.atoms, layer.gains); });
-  return {Preprocessor(trained.contrast_epsilon, trained.whitening), trained.wirings(), std::move(dictionaries)};
+  return {Preprocessor(trained.contrast, trained.whitening), trained.wirings(), std::move(dictionaries)};
 }
 
 void require_no_overflow(const Matrix& results) {

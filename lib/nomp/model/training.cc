@@ -67,7 +67,7 @@ TrainedClassifier train_on_features(const Training& training, std::span<const Fe
 }
 
 TrainedStack to_trained(const Stack& stack, const ModelRecipe& recipe, Pooling best) {
-  TrainedStack trained{{stack.preprocessor().contrast_epsilon(), recipe.shift}, stack.preprocessor().whitening()};
+  TrainedStack trained{{stack.preprocessor().contrast(), recipe.shift}, stack.preprocessor().whitening()};
   for (size_t layer = 0; layer < stack.layers().size(); ++layer)
     trained.layers.push_back({stack.layers()[layer], stack.dictionary(layer).atoms(), stack.dictionary(layer).gains()});
   for (const size_t number : recipe.seen) {

@@ -21,10 +21,9 @@ Vectors draw_patches(const Preprocessor& preprocessor, const LayerRecipe& first,
 }
 
 Preprocessor learn_preprocessor(const LayerRecipe& first, const ImageSet& images, uint64_t seed) {
-  Preprocessor plain(first.contrast_epsilon, std::nullopt);
+  Preprocessor plain(first.contrast, std::nullopt);
   if (!first.whiten) return plain;
-  return {first.contrast_epsilon,
-          fit_whitening(draw_patches(plain, first, images, seed).dense(), first.whitening_epsilon)};
+  return {first.contrast, fit_whitening(draw_patches(plain, first, images, seed).dense(), first.whitening_epsilon)};
 }
 
 Learned learn_layer(Chosen<Learner> learner, const Vectors& samples, uint64_t seed, size_t layer,

@@ -103,9 +103,7 @@ void LayerRecipe::fields(Fields& visit, bool is_first) {
   by_layer(visit, is_first, "atom_density", learner->density, between(1e-4, 1), 1.0, 0.1,
            "The share of each atom's values that is kept. The largest are kept, and the rest become zero.");
   visit.when(is_first, "layer 1", [&] {
-    visit("contrast_epsilon", contrast_epsilon, between(0, 1e9),
-          "Added to a patch's variance when its contrast is normalised, so that noise in flat patches is not "
-          "amplified. Pixels run from 0 to 255.");
+    contrast.fields(visit);
     visit("whiten", whiten, any(), "Whether patches are whitened, by ZCA.");
     visit.when(whiten, "layer 1, whitened", [&] {
       visit("whitening_epsilon", whitening_epsilon, between(1e-6, 1e9),

@@ -3,6 +3,7 @@
 
 #include "nomp/dictionary/learner.h"
 #include "nomp/network/pooling.h"
+#include "nomp/network/preprocessing.h"
 
 namespace nomp::detail {
 
@@ -20,9 +21,10 @@ struct LayerRecipe {
   size_t samples = 0;
 
   /// These three apply to the first layer only.
-  double contrast_epsilon = 10;
+  Contrast contrast{};
   bool whiten = true;
-  /// Cross-validation prefers this to the customary 0.1: experiments/readings/.
+  /// With the default samples, cross-validation prefers this a little to the customary 0.1: see
+  /// results/readings/patches.
   double whitening_epsilon = 0.3;
 
   /// How its codes reach a classifier.

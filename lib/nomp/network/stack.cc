@@ -93,7 +93,7 @@ void Stack::cut_signals(size_t layer, const Maps& input, Shape output, size_t fi
               position % output.width * options.stride, options.patch, patches.row(i).data());
     if (layer > 0) normalize(patches.row(i));
   }
-  if (layer == 0) preprocessor_.apply(patches);
+  if (layer == 0) preprocessor_.apply(patches, input.shape.channels);
   if (!options.split_input) return;
   signals.reshape(count, 2 * patches.cols());
   for (size_t i = 0; i < count; ++i) split_signs(patches.row(i), signals.row(i));

@@ -6,6 +6,7 @@
 #include "nomp/coding/coding_rule.h"
 #include "nomp/coding/pursuit/atom_search.h"
 #include "nomp/coding/pursuit/least_squares.h"
+#include "nomp/network/preprocessing.h"
 #include "nomp/opencl/shapes.h"
 
 namespace nomp::detail::opencl {
@@ -36,6 +37,8 @@ std::string program_source() {
   define("SOFT_THRESHOLD", ThresholdRule::kSoft);
   define("RELATIVE_THRESHOLD", ThresholdRule::kRelative);
   define("HARD_THRESHOLD", ThresholdRule::kHard);
+  define("MIDDLE", Contrast::kMiddle);
+  define("SPREAD", Contrast::kSpread);
   define("ROW_SLICE", DenseRows::kSlice);
   define("ROW_BLOCK", DenseRows::kCombinedRows);
   return source +

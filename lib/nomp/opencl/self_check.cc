@@ -28,13 +28,13 @@ SparseMatrix code_signals(const CodingRule& rule) {
   return encode_all(dictionary, *prepare_rule(dictionary, rule), signals);
 }
 
-std::vector<std::string> extract_features() {
+std::vector<std::string> extract_features(const Contrast& contrast) {
   std::vector<Dictionary> dictionaries;
   dictionaries.emplace_back(Vectors(random_values(30, 54, 0)));
   dictionaries.emplace_back(thin_atoms(random_values(21, 120, -1), 0.4));
   const Matrix mean = random_values(1, 27, -1);
   const Stack stack(
-      Preprocessor(10, Whitening{{mean.values().begin(), mean.values().end()}, random_values(27, 27, -1)}),
+      Preprocessor(contrast, Whitening{{mean.values().begin(), mean.values().end()}, random_values(27, 27, -1)}),
       {{.patch = 3, .features = 30, .split_input = true},
        {.patch = 2, .features = 42, .split_code = true, .input_keep = 0.3, .input_pool = 2}},
       std::move(dictionaries));
@@ -78,7 +78,10 @@ std::string find_disagreement(const Device& device) {
     // A kernel that hands every signal back has the right codes too.
     if (device.traffic().handed_back - before != 1) return "the signals that the pursuit hands back";
   }
-  return agrees(extract_features) ? "" : "the features of images";
+  for (const Contrast& contrast : {Contrast(), Contrast{.channel_means = 0.3}}) {
+    if (!agrees([&] { return extract_features(contrast); })) return "the features of images";
+  }
+  return "";
 }
 
 }  // namespace nomp::detail::opencl

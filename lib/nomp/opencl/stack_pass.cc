@@ -87,14 +87,25 @@ class Pass final : public DevicePass {
     if (layer > 0) {
       normalize(queue, patches, lengths_of(queue, patches), patches);
     } else {
-      queue.launch("normalize_contrast", divide_up(patches.count, kSummedRows), patches.memory, patches.count,
-                   dimension, patches.stride, stack_.preprocessor().contrast_epsilon(), queue.upload<float>(centre_));
+      normalize_contrast(queue, patches);
       if (whitening_) patches = whitening_->correlate(queue, patches, patches.stride);
     }
     if (!wiring.split_input) return patches;
     Rows split = scratch_rows(queue, patches.count, 2 * dimension, signal_stride(2 * dimension));
     queue.launch("split_signs", patches.count, patches.memory, dimension, patches.stride, split.memory, split.stride);
     return split;
+  }
+
+  void normalize_contrast(Queue& queue, const Rows& patches) const {
+    const auto [epsilon, channel_means] = stack_.preprocessor().contrast();
+    const size_t channels = channel_means ? sizes_.front().input.channels : 0;
+    const Memory offsets = channel_means ? queue.scratch(patches.count * channels * sizeof(float)) : nullptr;
+    if (channel_means) {
+      queue.launch("centre_channels", divide_up(patches.count * channels, kGroup), patches.memory, patches.count,
+                   patches.cols, patches.stride, channels, *channel_means, offsets);
+    }
+    queue.launch("normalize_contrast", divide_up(patches.count, kSummedRows), patches.memory, patches.count,
+                 patches.cols, patches.stride, epsilon, channels, offsets, queue.upload<float>(centre_));
   }
 
   Rows next_input(Queue& queue, size_t layer, const Rows& correlations) const {

@@ -34,17 +34,37 @@ normalize_rows(global const float* rows, int size, int stride, global const doub
   FOR_SHARE(i, stride) out[row * stride + i] = i < size ? (float)(rows[row * stride + i] * factor) : 0;
 }
 
-// Also subtracts the whitening's mean, which is all zeros if there is no whitening.
+// A work-item centres one channel of one patch. `offsets` gets what is added back for its mean.
 KERNEL(GROUP)
-normalize_contrast(global float* patches, int count, int size, int stride, double epsilon, global const float* centre) {
+centre_channels(global float* patches, int count, int size, int stride, int channels, double weight,
+                global float* offsets) {
+  const size_t me = get_global_id(0);
+  if (me / channels >= count) return;
+  global float* patch = patches + me / channels * stride;
+  double total = 0;
+  for (int i = me % channels; i < size; i += channels) total += patch[i];
+  const float mean = (float)(total / (size / channels));
+  for (int i = me % channels; i < size; i += channels) patch[i] -= mean;
+  offsets[me] = (float)(weight * (mean - MIDDLE) / SPREAD);
+}
+
+// Also subtracts the whitening's mean, which is all zeros if there is no whitening. `channels` is 0 unless the patches
+// come from centre_channels.
+KERNEL(GROUP)
+normalize_contrast(global float* patches, int count, int size, int stride, double epsilon, int channels,
+                   global const float* offsets, global const float* centre) {
   local double parts[GROUP];
-  global float* patch = patches + get_global_id(0) / 8 * stride;
-  const int values = get_global_id(0) / 8 < count ? size : 0;
-  const float mean = (float)(sum_of(patch, values, false, parts) / size);
-  FOR_LANE(i, values) patch[i] -= mean;
+  const size_t row = get_global_id(0) / 8;
+  global float* patch = patches + row * stride;
+  const int values = row < count ? size : 0, uncentred = channels == 0 ? values : 0;
+  const float mean = (float)(sum_of(patch, uncentred, false, parts) / size);
+  FOR_LANE(i, uncentred) patch[i] -= mean;
   const double norm = sqrt(sum_of(patch, values, true, parts));
   const float scale = norm == 0 ? 1 : (float)(1 / sqrt(norm * norm / (size - 1) + epsilon));
-  FOR_LANE(i, values) patch[i] = patch[i] * scale - centre[i];
+  FOR_LANE(i, values) {
+    const float scaled = patch[i] * scale;
+    patch[i] = (channels == 0 ? scaled : scaled + offsets[row * channels + i % channels]) - centre[i];
+  }
 }
 
 KERNEL(GROUP) split_signs(global const float* rows, int size, int stride, global float* out, int out_stride) {
