@@ -172,6 +172,7 @@ readings: all ## Other readings of the method, by cross-validation, into results
 dictionaries: all ## Other learners and encoders against the paper's, into results/dictionaries/
 	$(call run_paper,experiments/dictionaries/*.toml --data '$(DATA)' $(FETCH) --out results/dictionaries,results)
 
+beyond: export NOMP_CACHE_LIMIT ?= 40G
 beyond: all ## Our own stacks, under a linear SVM and a kernel, into results/beyond*/
 	$(call run_paper,experiments/beyond*.toml --data '$(DATA)' $(FETCH) --out results,results)
 
