@@ -63,12 +63,13 @@ Rows ResidentAtoms::correlate(Queue& queue, const Rows& signals, size_t stride) 
     multiply(queue, signals, 0, dense_, 0, out);
     return out;
   }
-  const size_t tiles = divide_up(signals.count, kTile);
+  const size_t tiles = round_up(divide_up(signals.count, kTile), kTiles);
   const Memory transposed = queue.scratch(tiles * kTile * signals.row_bytes());
   queue.launch("transpose_tiles", tiles * signals.stride / kRowStep, signals.memory, signals.count, signals.stride,
                transposed);
-  queue.launch("sparse_product", tiles * out.stride / (kSparseGroup / 32 * kTeam * kBundle), transposed, signals.count,
-               signals.stride, members_, run_starts_, steps_, count_blocks(dimension_), out.memory, out.stride);
+  queue.launch("sparse_product", tiles / kTiles * out.stride / (kSparseGroup / 32 * kTeam * kBundle), transposed,
+               signals.count, signals.stride, members_, run_starts_, steps_, count_blocks(dimension_), out.memory,
+               out.stride);
   return out;
 }
 

@@ -20,20 +20,20 @@ typedef struct {
   float4 weights[STEPS * BUNDLE / 4];
 } Steps;
 
-// Each 32 work-items take one team of bundles through a tile, four signals each.
+// Each 32 work-items take one team of bundles through a few tiles, with four signals of each.
 KERNEL(SPARSE_GROUP)
 sparse_product(global const float4* restrict tiles, int count, int stride, global const int* restrict members,
                global const int* restrict starts, global const Steps* restrict steps, int blocks,
                global float* restrict out, int out_stride) {
   const int me = get_local_id(0), groups_across = out_stride / (SPARSE_GROUP / 32 * TEAM * BUNDLE);
   const int team = get_group_id(0) % groups_across * (SPARSE_GROUP / 32) + me / 32;
-  const size_t tile = get_group_id(0) / groups_across;
+  const size_t tile = get_group_id(0) / groups_across * TILES;
   global const float4* signals = tiles + tile * stride * (TILE / 4) + me % 32;
   starts += team * blocks * TEAM;
 
-  float4 totals[TEAM * BUNDLE];
+  float4 totals[TEAM * BUNDLE * TILES];
 #pragma unroll
-  for (int atom = 0; atom < TEAM * BUNDLE; ++atom) totals[atom] = 0;
+  for (int i = 0; i < TEAM * BUNDLE * TILES; ++i) totals[i] = 0;
   int at = *starts;
   int fetched = 0;
   int4 next = steps[at].dimensions;
@@ -42,42 +42,45 @@ sparse_product(global const float4* restrict tiles, int count, int stride, globa
 #pragma unroll
     for (int bundle = 0; bundle < TEAM; ++bundle) ends[bundle] = *++starts;
     // This only brings the next block's steps into the cache.
-    const int ahead = ((global const int*)(steps + ends[TEAM - 1]))[me % 32 * 8];
+    const int ahead = FETCH_STEPS ? ((global const int*)(steps + ends[TEAM - 1]))[me % 32 * 8] : 0;
 #pragma unroll
     for (int bundle = 0; bundle < TEAM; ++bundle) {
-      float4 sums[BUNDLE];
+      float4 sums[BUNDLE * TILES];
 #pragma unroll
-      for (int atom = 0; atom < BUNDLE; ++atom) sums[atom] = 0;
+      for (int i = 0; i < BUNDLE * TILES; ++i) sums[i] = 0;
 #pragma unroll 1
       for (; at < ends[bundle]; ++at) {
         Steps now = steps[at];
-        now.dimensions = next;
-        next = steps[at + 1].dimensions;
+        if (FETCH_DIMENSIONS) now.dimensions = next, next = steps[at + 1].dimensions;
         const int dimensions[4] = {now.dimensions.x, now.dimensions.y, now.dimensions.z, now.dimensions.w};
 #pragma unroll
         for (int i = 0; i < STEPS * BUNDLE; ++i) {
           const float4 four = now.weights[i / 4];
           const float weight = i % 4 == 0 ? four.x : i % 4 == 1 ? four.y : i % 4 == 2 ? four.z : four.w;
-          sums[i % BUNDLE] = fma((float4)weight, signals[dimensions[i / BUNDLE] * (TILE / 4)], sums[i % BUNDLE]);
+#pragma unroll
+          for (int t = 0; t < TILES; ++t) {
+            const float4 values = (signals + t * stride * (TILE / 4))[dimensions[i / BUNDLE] * (TILE / 4)];
+            sums[i % BUNDLE * TILES + t] = fma((float4)weight, values, sums[i % BUNDLE * TILES + t]);
+          }
         }
       }
 #pragma unroll
-      for (int atom = 0; atom < BUNDLE; ++atom) totals[bundle * BUNDLE + atom] += sums[atom];
+      for (int i = 0; i < BUNDLE * TILES; ++i) totals[bundle * BUNDLE * TILES + i] += sums[i];
     }
     fetched ^= ahead;
     // This only keeps the group together, so that it finds these blocks' part of the tile in the cache.
-    if (block % 2 == 1) barrier(CLK_LOCAL_MEM_FENCE);
+    if (block % BLOCKS_TOGETHER == BLOCKS_TOGETHER - 1) barrier(CLK_LOCAL_MEM_FENCE);
   }
   // This never holds, but it keeps the compiler from dropping those loads.
   if (count < 0) *out = fetched;
 
-  const size_t row = tile * TILE + me % 32 * 4;
 #pragma unroll
-  for (int atom = 0; atom < TEAM * BUNDLE; ++atom) {
-    global float* to = out + row * out_stride + members[team * TEAM * BUNDLE + atom];
-    if (row < count) to[0] = totals[atom].x;
-    if (row + 1 < count) to[out_stride] = totals[atom].y;
-    if (row + 2 < count) to[2 * out_stride] = totals[atom].z;
-    if (row + 3 < count) to[3 * out_stride] = totals[atom].w;
+  for (int i = 0; i < TEAM * BUNDLE * TILES; ++i) {
+    const size_t row = (tile + i % TILES) * TILE + me % 32 * 4;
+    global float* to = out + row * out_stride + members[team * TEAM * BUNDLE + i / TILES];
+    if (row < count) to[0] = totals[i].x;
+    if (row + 1 < count) to[out_stride] = totals[i].y;
+    if (row + 2 < count) to[2 * out_stride] = totals[i].z;
+    if (row + 3 < count) to[3 * out_stride] = totals[i].w;
   }
 }
