@@ -3,12 +3,12 @@ set encoding utf8
 $bars0 << END
 0 51.373716 0.65656214
 1 55.014239 0.41027597
-2 70.154062 0.57123585
+2 71.04225 0.83888894
 END
 $ours0 << END
 0 51.373716 0.65656214
 1 55.014239 0.41027597
-2 70.154062 0.57123585
+2 71.04225 0.83888894
 END
 set title "The template for own pictures, on Caltech-101"
 set border 3 lc rgb "#444444"
@@ -19,7 +19,7 @@ set key at graph 1.03, 1 left top Left reverse samplen 2 spacing 1.3
 set object rectangle from graph 0, first 1-0.5 to graph 1, first 1+0.5 behind fc rgb "#f4f4f4" fs solid noborder
 set yrange [3-0.5:-0.5]
 set ytics scale 0 ("Soft threshold" 0, "NOMP-20" 1, "Kernel" 2)
-set xrange [49.516665:71.925786]
+set xrange [49.447315:73.150978]
 set xlabel "mean accuracy per class, \045"
 set grid xtics lt 1 lc rgb "#e4e4e4"
 
