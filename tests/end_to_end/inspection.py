@@ -79,13 +79,16 @@ class Evidence(Inspector):
     def test_a_full_set_of_atoms_rebuilds_a_picture(self):
         save_arrays("d", *waves(60, 1))
         self.spec("d")
-        self.nomp("train pets.toml --out m.model --set layer.1.patch=4 --set layer.1.encoder=omp")
-        page = self.page("d")
-        for one in page["rebuilt"]:
-            original = self.bitmap(page["pictures"][one["picture"]]["bitmap"])
-            errors = [np.abs(self.bitmap(place) - original).mean() for place in one["bitmaps"]]
-            self.assertEqual(errors, sorted(set(errors), reverse=True))
-            self.assertLess(errors[-1], 1)
+        train = "train pets.toml --out m.model --set layer.1.patch=4 --set layer.1.encoder=omp"
+        for more in ("", " --set layer.1.channel_means=0.3"):
+            self.nomp(train + more)
+            page = self.page("d")
+            self.assertTrue(page["rebuilt"])
+            for one in page["rebuilt"]:
+                original = self.bitmap(page["pictures"][one["picture"]]["bitmap"])
+                errors = [np.abs(self.bitmap(place) - original).mean() for place in one["bitmaps"]]
+                self.assertEqual(errors, sorted(set(errors), reverse=True), more)
+                self.assertLess(errors[-1], 1, more)
 
 
 class Pictures(Inspector):
