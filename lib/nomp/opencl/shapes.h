@@ -9,7 +9,7 @@ namespace nomp::detail::opencl {
 /// The work-items in a group of the simple kernels, of the pursuit at most, and of the sparse product.
 inline constexpr size_t kGroup = 64;
 inline constexpr size_t kPursuitGroup = 64;
-inline constexpr size_t kSparseGroup = 256;
+inline constexpr size_t kSparseGroup = 512;
 /// A group of a kernel that sums along rows takes so many of them.
 inline constexpr size_t kSummedRows = kGroup / 8;
 
@@ -17,12 +17,12 @@ inline constexpr size_t kSummedRows = kGroup / 8;
 inline constexpr size_t kTile = 128;
 /// The sparse product has bundles of so many atoms. It takes a team of bundles through a tile together, and so many
 /// of a bundle's dimensions at a time.
-inline constexpr size_t kBundle = 4;
+inline constexpr size_t kBundle = 2;
 inline constexpr size_t kTeam = 1;
 inline constexpr size_t kSteps = 4;
 /// It takes so many tiles at once, and its group waits for all members after so many blocks of dimensions.
-inline constexpr size_t kTiles = 2;
-inline constexpr size_t kBlocksTogether = 2;
+inline constexpr size_t kTiles = 4;
+inline constexpr size_t kBlocksTogether = 8;
 /// Whether it loads a block's steps, and a step's dimensions, ahead of their use.
 inline constexpr size_t kFetchSteps = 1;
 inline constexpr size_t kFetchDimensions = 1;
