@@ -78,11 +78,11 @@ Bundles::Bundles(const SparseMatrix& atoms) : members(atom_stride(atoms.rows()))
   const size_t blocks = count_blocks(atoms.cols);
   // Calls `visit` with each step's run, its number in that run, its dimension and its weights.
   const auto for_all_steps = [&](const auto& visit) {
-    parallel_for(bundles, kTeam, [&](size_t bundle) {
+    parallel_for(bundles, 1, [&](size_t bundle) {
       size_t last = SIZE_MAX;
       size_t step = 0;
       for_each_step(atoms, std::span(members).subspan(bundle * kBundle), [&](size_t dimension, const auto& weights) {
-        const size_t run = (((bundle / kTeam * blocks) + (dimension / kBlock)) * kTeam) + (bundle % kTeam);
+        const size_t run = (bundle * blocks) + (dimension / kBlock);
         step = std::exchange(last, run) == run ? step + 1 : 0;
         visit(run, step, dimension, weights);
       });

@@ -23,7 +23,7 @@ struct Bundles {
 
   /// The atoms of each bundle in turn. Those beyond the last stand for the padding of a row of products.
   std::vector<int32_t> members;
-  /// A run has one bundle's steps within one block of dimensions. Runs go by team of bundles, then block, then bundle.
+  /// A run has one bundle's steps within one block of dimensions. Runs go by bundle, and then by block.
   std::vector<int32_t> run_starts;
   /// Zeros follow the last run, since the kernel reads ahead.
   Buffer<Steps> steps;

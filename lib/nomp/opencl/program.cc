@@ -25,12 +25,9 @@ std::string program_source() {
   define("SPARSE_GROUP", kSparseGroup);
   define("TILE", kTile);
   define("BUNDLE", kBundle);
-  define("TEAM", kTeam);
   define("STEPS", kSteps);
   define("TILES", kTiles);
   define("BLOCKS_TOGETHER", kBlocksTogether);
-  define("FETCH_STEPS", kFetchSteps);
-  define("FETCH_DIMENSIONS", kFetchDimensions);
   define("MOST_SCALE", kMostScale);
   define("MOST_ROUNDS", kMostDeviceRounds);
   define("NOISE", AtomSearch::kNoise);

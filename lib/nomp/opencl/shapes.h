@@ -15,17 +15,12 @@ inline constexpr size_t kSummedRows = kGroup / 8;
 
 /// The products take rows and atoms in tiles of this many.
 inline constexpr size_t kTile = 128;
-/// The sparse product has bundles of so many atoms. It takes a team of bundles through a tile together, and so many
-/// of a bundle's dimensions at a time.
+/// The sparse product has bundles of so many atoms, and takes so many of a bundle's dimensions at a time.
 inline constexpr size_t kBundle = 2;
-inline constexpr size_t kTeam = 1;
 inline constexpr size_t kSteps = 4;
 /// It takes so many tiles at once, and its group waits for all members after so many blocks of dimensions.
 inline constexpr size_t kTiles = 4;
 inline constexpr size_t kBlocksTogether = 8;
-/// Whether it loads a block's steps, and a step's dimensions, ahead of their use.
-inline constexpr size_t kFetchSteps = 1;
-inline constexpr size_t kFetchDimensions = 1;
 /// A signal is padded with zeros to a multiple of this many values.
 inline constexpr size_t kRowStep = 16;
 

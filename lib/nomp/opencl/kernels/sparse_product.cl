@@ -20,53 +20,49 @@ typedef struct {
   float4 weights[STEPS * BUNDLE / 4];
 } Steps;
 
-// Each 32 work-items take one team of bundles through a few tiles, with four signals of each.
+// Each 32 work-items take one bundle through a few tiles, with four signals of each.
 KERNEL(SPARSE_GROUP)
 sparse_product(global const float4* restrict tiles, int count, int stride, global const int* restrict members,
                global const int* restrict starts, global const Steps* restrict steps, int blocks,
                global float* restrict out, int out_stride) {
-  const int me = get_local_id(0), groups_across = out_stride / (SPARSE_GROUP / 32 * TEAM * BUNDLE);
-  const int team = get_group_id(0) % groups_across * (SPARSE_GROUP / 32) + me / 32;
+  const int me = get_local_id(0), groups_across = out_stride / (SPARSE_GROUP / 32 * BUNDLE);
+  const int bundle = get_group_id(0) % groups_across * (SPARSE_GROUP / 32) + me / 32;
   const size_t tile = get_group_id(0) / groups_across * TILES;
   global const float4* signals = tiles + tile * stride * (TILE / 4) + me % 32;
-  starts += team * blocks * TEAM;
+  starts += bundle * blocks;
 
-  float4 totals[TEAM * BUNDLE * TILES];
+  float4 totals[BUNDLE * TILES];
 #pragma unroll
-  for (int i = 0; i < TEAM * BUNDLE * TILES; ++i) totals[i] = 0;
+  for (int i = 0; i < BUNDLE * TILES; ++i) totals[i] = 0;
   int at = *starts;
   int fetched = 0;
+  // The dimensions are loaded one round ahead, since the loads of the signals would otherwise wait for them.
   int4 next = steps[at].dimensions;
   for (int block = 0; block < blocks; ++block) {
-    int ends[TEAM];
-#pragma unroll
-    for (int bundle = 0; bundle < TEAM; ++bundle) ends[bundle] = *++starts;
+    const int end = *++starts;
     // This only brings the next block's steps into the cache.
-    const int ahead = FETCH_STEPS ? ((global const int*)(steps + ends[TEAM - 1]))[me % 32 * 8] : 0;
+    const int ahead = ((global const int*)(steps + end))[me % 32 * 8];
+    float4 sums[BUNDLE * TILES];
 #pragma unroll
-    for (int bundle = 0; bundle < TEAM; ++bundle) {
-      float4 sums[BUNDLE * TILES];
-#pragma unroll
-      for (int i = 0; i < BUNDLE * TILES; ++i) sums[i] = 0;
+    for (int i = 0; i < BUNDLE * TILES; ++i) sums[i] = 0;
 #pragma unroll 1
-      for (; at < ends[bundle]; ++at) {
-        Steps now = steps[at];
-        if (FETCH_DIMENSIONS) now.dimensions = next, next = steps[at + 1].dimensions;
-        const int dimensions[4] = {now.dimensions.x, now.dimensions.y, now.dimensions.z, now.dimensions.w};
+    for (; at < end; ++at) {
+      const Steps now = steps[at];
+      const int dimensions[4] = {next.x, next.y, next.z, next.w};
+      next = steps[at + 1].dimensions;
 #pragma unroll
-        for (int i = 0; i < STEPS * BUNDLE; ++i) {
-          const float4 four = now.weights[i / 4];
-          const float weight = i % 4 == 0 ? four.x : i % 4 == 1 ? four.y : i % 4 == 2 ? four.z : four.w;
+      for (int i = 0; i < STEPS * BUNDLE; ++i) {
+        const float4 four = now.weights[i / 4];
+        const float weight = i % 4 == 0 ? four.x : i % 4 == 1 ? four.y : i % 4 == 2 ? four.z : four.w;
 #pragma unroll
-          for (int t = 0; t < TILES; ++t) {
-            const float4 values = (signals + t * stride * (TILE / 4))[dimensions[i / BUNDLE] * (TILE / 4)];
-            sums[i % BUNDLE * TILES + t] = fma((float4)weight, values, sums[i % BUNDLE * TILES + t]);
-          }
+        for (int t = 0; t < TILES; ++t) {
+          const float4 values = (signals + t * stride * (TILE / 4))[dimensions[i / BUNDLE] * (TILE / 4)];
+          sums[i % BUNDLE * TILES + t] = fma((float4)weight, values, sums[i % BUNDLE * TILES + t]);
         }
       }
-#pragma unroll
-      for (int i = 0; i < BUNDLE * TILES; ++i) totals[bundle * BUNDLE * TILES + i] += sums[i];
     }
+#pragma unroll
+    for (int i = 0; i < BUNDLE * TILES; ++i) totals[i] += sums[i];
     fetched ^= ahead;
     // This only keeps the group together, so that it finds these blocks' part of the tile in the cache.
     if (block % BLOCKS_TOGETHER == BLOCKS_TOGETHER - 1) barrier(CLK_LOCAL_MEM_FENCE);
@@ -75,9 +71,9 @@ sparse_product(global const float4* restrict tiles, int count, int stride, globa
   if (count < 0) *out = fetched;
 
 #pragma unroll
-  for (int i = 0; i < TEAM * BUNDLE * TILES; ++i) {
+  for (int i = 0; i < BUNDLE * TILES; ++i) {
     const size_t row = (tile + i % TILES) * TILE + me % 32 * 4;
-    global float* to = out + row * out_stride + members[team * TEAM * BUNDLE + i / TILES];
+    global float* to = out + row * out_stride + members[bundle * BUNDLE + i / TILES];
     if (row < count) to[0] = totals[i].x;
     if (row + 1 < count) to[out_stride] = totals[i].y;
     if (row + 2 < count) to[2 * out_stride] = totals[i].z;
