@@ -1,52 +1,49 @@
 # Written by nomp report. `gnuplot plot.gp` draws plot.svg and plot.pdf.
 set encoding utf8
 $bars0 << END
-0.7 88.16 0.32313896
+0.68 89.44 0.30739542
 END
 $ours0 << END
-0.7 88.16 0.32313896
+0.68 89.44 0.30739542
 END
 $quoted0 << END
--0.3 82.9 0
+-0.32 82.9 0
 END
 $bars1 << END
-0.9 67.61 0.46792884
+0.84 79.776 0.069716888
 END
 $ours1 << END
-0.9 67.61 0.46792884
+0.84 79.776 0.069716888
 END
 $quoted1 << END
--0.1 60.8 0
+-0.16 72.2 0.4
 END
 $bars2 << END
-1.1 72.80375 0.17784444
+1 69.43 0.4606736
 END
 $ours2 << END
-1.1 72.80375 0.17784444
+1 69.43 0.4606736
 END
 $quoted2 << END
-0.1 67.9 0.6
+0 60.8 0
 END
-$bars3 << END
-1.3 82.1 0.42862244
-END
-$ours3 << END
-1.3 82.1 0.42862244
+$quoted3 << END
+0.16 67.9 0.6
 END
 set title "Beyond the paper: test accuracy of one stack under a kernel"
 set border 3 lc rgb "#444444"
 set tics nomirror out
 set errorbars 0.6
-set margins screen 344.0/1090, screen 844.0/1090, screen 70.0/319, screen 259.0/319
+set margins screen 344.0/1162, screen 844.0/1162, screen 70.0/319, screen 259.0/319
 set key at graph 1.03, 1 left top Left reverse samplen 2 spacing 1.3
 set object rectangle from graph 0, first 1-0.5 to graph 1, first 1+0.5 behind fc rgb "#f4f4f4" fs solid noborder
 set yrange [2-0.5:-0.5]
 set ytics scale 0 ("Seven stacks, the paper\047s best (quoted)" 0, "One stack" 1)
-set xrange [59.139012:90.144127]
+set xrange [59.063156:91.484239]
 set xlabel "accuracy, \045"
 set grid xtics lt 1 lc rgb "#e4e4e4"
 
-set terminal svg size 1090,319 dynamic noenhanced font "Helvetica,13" background rgb "white"
+set terminal svg size 1162,319 dynamic noenhanced font "Helvetica,13" background rgb "white"
 set output "plot.svg"
 plot $bars0 using 2:1:3 with xerrorbars lc rgb "#0072B2" pt -1 notitle, \
      $ours0 using 2:1 with points lc rgb "#0072B2" lw 2 pt 7 ps 0.7 notitle, \
@@ -55,21 +52,20 @@ plot $bars0 using 2:1:3 with xerrorbars lc rgb "#0072B2" pt -1 notitle, \
      $bars1 using 2:1:3 with xerrorbars lc rgb "#D55E00" pt -1 notitle, \
      $ours1 using 2:1 with points lc rgb "#D55E00" lw 2 pt 5 ps 0.7 notitle, \
      $quoted1 using 2:1 with points lc rgb "#D55E00" lw 1.2 pt 4 ps 1.25 notitle, \
-     keyentry with points lc rgb "#D55E00" lw 2 pt 5 ps 0.7 title "CIFAR-100", \
+     keyentry with points lc rgb "#D55E00" lw 2 pt 5 ps 0.7 title "CIFAR-10, 400 per class", \
      $bars2 using 2:1:3 with xerrorbars lc rgb "#009E73" pt -1 notitle, \
      $ours2 using 2:1 with points lc rgb "#009E73" lw 2 pt 9 ps 0.7 notitle, \
      $quoted2 using 2:1 with points lc rgb "#009E73" lw 1.2 pt 8 ps 1.25 notitle, \
-     keyentry with points lc rgb "#009E73" lw 2 pt 9 ps 0.7 title "STL-10, 1,000 labels", \
-     $bars3 using 2:1:3 with xerrorbars lc rgb "#CC79A7" pt -1 notitle, \
-     $ours3 using 2:1 with points lc rgb "#CC79A7" lw 2 pt 13 ps 0.7 notitle, \
-     keyentry with points lc rgb "#CC79A7" lw 2 pt 13 ps 0.7 title "STL-10, 5,000 labels", \
+     keyentry with points lc rgb "#009E73" lw 2 pt 9 ps 0.7 title "CIFAR-100", \
+     $quoted3 using 2:1 with points lc rgb "#CC79A7" lw 1.2 pt 12 ps 1.25 notitle, \
+     keyentry with points lc rgb "#CC79A7" lw 1.2 pt 12 ps 1.25 title "STL-10, 1,000 labels (quoted)", \
      keyentry with points lc rgb "#666666" pt 7 ps 0.7 title "filled: ours", \
      keyentry with points lc rgb "#666666" lw 1.2 pt 6 ps 1.25 title "hollow: the paper\047s"
 
 # A paper has its own caption.
 unset title
-set margins screen 344.0/1090, screen 844.0/1090, screen 70.0/279, screen 259.0/279
-set terminal pdfcairo size 1090/96.0,279/96.0 noenhanced font "Helvetica,13" background rgb "white"
+set margins screen 344.0/1162, screen 844.0/1162, screen 70.0/279, screen 259.0/279
+set terminal pdfcairo size 1162/96.0,279/96.0 noenhanced font "Helvetica,13" background rgb "white"
 set output "plot.pdf"
 replot
 unset output

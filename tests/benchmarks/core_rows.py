@@ -35,7 +35,7 @@ def _() -> Measured:
     return gain_of_cores("experiments/depth.toml", {key: sized(value) for key, value in full.items()})
 
 
-@row(f"the kernel recipe on a sample, on {CORES} threads", "command line", UNIT, at_least=TARGET)
+@row(f"a lighter kernel recipe on a sample, on {CORES} threads", "command line", UNIT, at_least=TARGET)
 def _() -> Measured:
     # The least sizes leave layers 2 and 3 a distinct sample for each of their 2,560 atoms.
     sample = {

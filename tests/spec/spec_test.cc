@@ -245,7 +245,8 @@ TEST_CASE("spec: the ingredients add up to the recipe, but for its size") {
   };
   CHECK(recipe_in("search/ingredients.toml", "Mirror images averaged instead: the recipe") ==
         recipe_in("beyond.toml", "One stack"));
-  CHECK(recipe_in("search/blur.toml", "And into layer 3") == recipe_in("beyond-kernel.toml", "One stack"));
+  CHECK(recipe_in("search/enlarged.toml", "Enlarged to 48 pixels: the kernel recipe") ==
+        recipe_in("beyond-kernel.toml", "One stack"));
 }
 
 TEST_CASE("spec: every one in experiments/ makes a table, also under --quick") {
