@@ -23,8 +23,8 @@ BUILD_PACKAGES = g++ cmake ninja-build pkg-config libeigen3-dev liblinear-dev li
   libfmt-dev libtomlplusplus-dev libhwy-dev libcli11-dev libcurl4-openssl-dev libarchive-dev libssl-dev libpng-dev \
   libvips-dev libjpeg-dev libtiff-dev libicu-dev coinor-libclp-dev libdsdp-dev libxxhash-dev opencl-c-headers zlib1g-dev \
   ca-certificates doctest-dev libcpp-httplib-dev gnuplot-nox fonts-dejavu-core dataset-fashion-mnist
-TEST_PACKAGES = pocl-opencl-icd python3-numpy python3-scipy python3-pil python3-pandas python3-sklearn python3-tifffile \
-  python3-jsonschema texlive-latex-recommended chromium chromium-driver python3-selenium
+TEST_PACKAGES = ocl-icd-libopencl1 pocl-opencl-icd python3-numpy python3-scipy python3-pil python3-pandas python3-sklearn \
+  python3-tifffile python3-jsonschema texlive-latex-recommended chromium chromium-driver python3-selenium
 PYTHON_PACKAGES = python3-dev python3-venv
 DEB_PACKAGES = dpkg-dev file
 CLANG_PACKAGES = clang-19 libclang-rt-19-dev llvm-19
