@@ -67,9 +67,8 @@ Rows ResidentAtoms::correlate(Queue& queue, const Rows& signals, size_t stride) 
   const Memory transposed = queue.scratch(tiles * kTile * signals.row_bytes());
   queue.launch("transpose_tiles", tiles * signals.stride / kRowStep, signals.memory, signals.count, signals.stride,
                transposed);
-  queue.launch("sparse_product", tiles / kTiles * out.stride / (kSparseGroup / 32 * kBundle), transposed,
-               signals.count, signals.stride, members_, run_starts_, steps_, count_blocks(dimension_), out.memory,
-               out.stride);
+  queue.launch("sparse_product", tiles / kTiles * out.stride / (kSparseGroup / 32 * kBundle), transposed, signals.count,
+               signals.stride, members_, run_starts_, steps_, count_blocks(dimension_), out.memory, out.stride);
   return out;
 }
 

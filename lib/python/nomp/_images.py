@@ -124,7 +124,9 @@ class ImageFeatures(LearnedParts, TransformerMixin, BaseEstimator):
         attachments = Attachments()
         layers = [{}] if self.layers is None else self.layers
         seed, threads = to_seed(self.seed, self.random_state), to_threads(self.threads, self.n_jobs)
-        settings = _settings(attachments, layers, seed, size=self.size, enlarge=self.enlarge, fit=self.framing, range=self.range)
+        settings = _settings(
+            attachments, layers, seed, size=self.size, enlarge=self.enlarge, fit=self.framing, range=self.range
+        )
         images = _to_pictures(X)
         with _parameters_named():
             self.stack_ = call(lambda handle: _core.learn_features(handle, images, settings), threads, self.device)
@@ -204,7 +206,9 @@ def sample_patches(
     """
     attachments = Attachments()
     # Atoms that are never learned must not set a least number of samples.
-    settings = _settings(attachments, [{"dictionary": "random", **layer}], seed, size=size, enlarge=enlarge, fit=framing, range=range)
+    settings = _settings(
+        attachments, [{"dictionary": "random", **layer}], seed, size=size, enlarge=enlarge, fit=framing, range=range
+    )
     given = _to_pictures(images)
     with _parameters_named():
         return call(lambda handle: _core.sample_patches(handle, given, settings), threads)
