@@ -58,6 +58,14 @@ TEST_CASE("bad spec: each mistake says where it is and what is allowed") {
   CHECK_MENTIONS(specs.complaint(on_cifar("title = 'Caf\xE9'")), "spec.toml:2: this line is not UTF-8");
 }
 
+TEST_CASE_FIXTURE(Specs, "bad spec: curly quotes are named, but only on the line that cannot be read") {
+  for (const char* line : {"title = “Pets”", "title = ‘Pets’", "title = \"Pets”", "title = „Pets“"})
+    CHECK_MENTIONS(complaint(on_cifar(line)), "This line has curly quotes");
+  const std::string other = complaint(on_cifar("title = '“Pets”'\nseed = = 1"));
+  CHECK_MENTIONS(other, "spec.toml:3:");
+  CHECK(other.find("curly") == std::string::npos);
+}
+
 TEST_CASE_FIXTURE(Specs, "bad spec: all its mistakes are named at once, and each only once") {
   const std::string three = complaint(on_cifar(R"(layer.1.sparsty = 20
 seed = -1

@@ -1,6 +1,7 @@
 #include "harness/io/toml_file.h"
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 
 #include "harness/io/escape.h"
@@ -20,6 +21,12 @@ ptrdiff_t dots_in_keys(std::string_view line) {
   return std::ranges::count(is_header ? line : line.substr(0, equals), '.');
 }
 
+/// Word processors and mail programs put these in, and they look so like straight quotes that the line seems right.
+bool has_curly_quotes(std::string_view line) {
+  return std::ranges::any_of(std::array{"“", "”", "„", "‘", "’"},
+                             [&](const char* quote) { return line.find(quote) != std::string_view::npos; });
+}
+
 }  // namespace
 
 toml::table parse_toml_file(const fs::path& path, size_t most_bytes) {
@@ -36,7 +43,8 @@ toml::table parse_toml(std::string_view text, const fs::path& path) {
     refuse("{} is UTF-16 or not text at all, but TOML must be UTF-8: save it as that", path.string());
   }
   size_t number = 0;
-  for (const std::string& line : split(text, '\n')) {
+  const std::vector<std::string> lines = split(text, '\n');
+  for (const std::string& line : lines) {
     ++number;
     if (!is_utf8(line))
       refuse("{}:{}: this line is not UTF-8, which TOML must be: save the file as that", path.string(), number);
@@ -46,7 +54,10 @@ toml::table parse_toml(std::string_view text, const fs::path& path) {
   try {
     return toml::parse(text, path.string());
   } catch (const toml::parse_error& error) {
-    refuse("{}:{}: {}", path.string(), error.source().begin.line, error.description());
+    const size_t line = error.source().begin.line;
+    const bool is_curly = line - 1 < lines.size() && has_curly_quotes(lines[line - 1]);
+    refuse("{}:{}: {}{}", path.string(), line, error.description(),
+           is_curly ? ". This line has curly quotes, but TOML needs straight ones around text: \" or '" : "");
   }
 }
 
