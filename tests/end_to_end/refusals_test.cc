@@ -44,6 +44,20 @@ TEST_CASE_FIXTURE(Lab, "refusals: every cell that does not fit is named") {
     CHECK_MENTIONS(said, part);
 }
 
+TEST_CASE_FIXTURE(Lab, "refusals: each command that needs a cell refuses a row that is only quoted") {
+  for (Words words : {Words{"predictions"}, Words{"splits"}, Words{"train", "--out", "a.model"}}) {
+    words.insert(words.end(), {"paper/figure5", "--row", "Spike-and-slab"});
+    const Finished finished = nomp(words);
+    CHECK(finished.status == 2);
+    CHECK_MENTIONS(finished.err, "only quoted cells are selected");
+  }
+}
+
+TEST_CASE_FIXTURE(Lab, "refusals: a shipped spec that is named without its folder is suggested with it") {
+  CHECK_MENTIONS(nomp({"run", "figure5"}).err, "Did you mean paper/figure5?");
+  CHECK_MENTIONS(nomp({"run", "own-image"}).err, "Did you mean own-images?");
+}
+
 TEST_CASE_FIXTURE(Lab, "refusals: each command that reads a spec refuses a setting that does nothing") {
   write_spec("row = [{ label = 'Soft', layer.1.encoder = 'threshold' }, { label = 'NOMP' }]");
   for (Words words : {Words{"run"}, Words{"splits"}, Words{"train", "--out", "a.model"}}) {

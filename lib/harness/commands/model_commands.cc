@@ -1,9 +1,9 @@
+#include "harness/commands/cell_arguments.h"
 #include "harness/commands/given_pictures.h"
 #include "harness/commands/interrupt.h"
 #include "harness/commands/labelled_pictures.h"
 #include "harness/commands/output.h"
 #include "harness/commands/resources.h"
-#include "harness/commands/shipped_specs.h"
 #include "harness/commands/training.h"
 #include "harness/data/own/path_list.h"
 #include "harness/io/escape.h"
@@ -74,12 +74,8 @@ Exit train(const TrainArguments& arguments, const Resources& resources) {
   const Cache cache = open_cache(resources);
   DataLoader data = open_data(resources, cache, &progress, true);
   exit_on_interrupt("\nInterrupted. The same command takes up the work where it stopped.\n");
-  const Trained trained =
-      train_model({.specs = {find_spec(arguments.spec)},
-                   .overrides = Overrides{.quick = arguments.quick, .sets = arguments.sets},
-                   .rows = arguments.rows,
-                   .columns = arguments.columns},
-                  {cache, data, memory_limit(resources), choose_device(resources.device)}, progress);
+  const Trained trained = train_model(
+      options_of(arguments), {cache, data, memory_limit(resources), choose_device(resources.device)}, progress);
   progress.count_unconverged(trained.unconverged);
   write_model(arguments.out, trained.model);
   fmt::print("accuracy {:.2f}% on {} test images{}\n", trained.accuracy, trained.images_scored,

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "harness/commands/cell_arguments.h"
 #include "harness/commands/resources.h"
 #include "harness/commands/run.h"
-#include "harness/commands/shipped_specs.h"
 #include "harness/io/escape.h"
 #include "harness/io/readable_name.h"
 #include "harness/pipeline/ballot_stage.h"
@@ -55,15 +55,9 @@ Exit predictions(const CellArguments& arguments, const Resources& resources) {
   ConsoleProgress progress;
   const Cache cache = open_cache(resources);
   DataLoader data = open_data(resources, cache, &progress, false);
-  Run run({.specs = {find_spec(arguments.spec)},
-           .overrides = Overrides{.quick = arguments.quick, .sets = arguments.sets},
-           .rows = arguments.rows,
-           .columns = arguments.columns},
-          {cache, data, memory_limit(resources)});
+  Run run(options_of(arguments), {cache, data, memory_limit(resources)});
+  run.require_selection();
   run.require_data();
-  if (run.goals().empty())
-    refuse("{}: only quoted cells are selected, and those are never run: select a row that nomp computes, with --row",
-           arguments.spec);
   const Run::Part& part = run.parts().front();
   const auto cell_of = [&](size_t goal) -> const Cell& { return part.table.study.cells[part.selected[goal]]; };
   for (size_t goal = 0; goal < run.goals().size(); ++goal) {

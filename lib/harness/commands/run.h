@@ -56,6 +56,8 @@ class Run {
 
   /// Returns whether a stage's result is in the cache, or among the ballots in a results folder.
   bool has_result(size_t node) const;
+  /// Refuses a spec of which no cell that nomp computes is selected.
+  void require_selection() const;
   /// Refuses a run that lacks one of its data sets.
   void require_data() const;
   /// Refuses work that the memory, or the cache's limit, cannot hold.

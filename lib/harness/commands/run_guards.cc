@@ -7,6 +7,14 @@
 
 namespace nomp::detail {
 
+void Run::require_selection() const {
+  for (const Part& part : parts_) {
+    if (!part.selected.empty()) continue;
+    refuse("{}: only quoted cells are selected, and those are never run: select a row that nomp computes, with --row",
+           part.table.spec.path.string());
+  }
+}
+
 void Run::require_data() const {
   if (!missing_.empty()) refuse("{}", missing_.front().message);
 }

@@ -18,6 +18,13 @@ fs::path shipped_folder(const fs::path& program) {
   return {};
 }
 
+/// `make figure5` runs paper/figure5, so a name without its folder is the likeliest slip.
+std::string suggest_spec(const std::string& name, const std::vector<std::string>& names) {
+  const auto in_folder =
+      std::ranges::find_if(names, [&](const std::string& full) { return full.ends_with("/" + name); });
+  return suggestion(in_folder == names.end() ? name : *in_folder, names);
+}
+
 }  // namespace
 
 fs::path find_spec(const std::string& name, const fs::path& program) {
@@ -39,7 +46,7 @@ fs::path find_spec(const std::string& name, const fs::path& program) {
     refuse("{0} is a folder, not a spec. For the pictures in it, give --set data.path={0}", name);
   if (fs::exists(given, unreadable)) return given;
   std::ranges::sort(names);
-  refuse("{} is neither a file nor a spec that ships with nomp.{} Those are in {}: {}", name, suggestion(name, names),
+  refuse("{} is neither a file nor a spec that ships with nomp.{} Those are in {}: {}", name, suggest_spec(name, names),
          folder.string(), join(names));
 }
 

@@ -33,9 +33,7 @@ constexpr size_t kMostCellsListed = 30;
 Cell only_cell(const Run& run) {
   const Run::Part& part = run.parts().front();
   const std::string spec = part.table.spec.path.string();
-  if (part.selected.empty())
-    refuse("{}: only quoted cells are selected, and those are never run: select a row that nomp computes, with --row",
-           spec);
+  run.require_selection();
   if (part.selected.size() > 1) refuse_several(part);
   const Cell& cell = part.table.study.cells[part.selected.front()];
   if (const std::string why = resolve(cell.settings).experiment->why_no_model(name_of(cell)); !why.empty())
