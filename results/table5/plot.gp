@@ -1,14 +1,14 @@
 # Written by nomp report. `gnuplot plot.gp` draws plot.svg and plot.pdf.
 set encoding utf8
 $bars0 << END
-0 72.554 0.11535164
-1 77.846 0.052782573
-2 77.712 0.1261507
+0 72.76 0.200025
+1 78.082 0.12399194
+2 78.014 0.13283825
 END
 $ours0 << END
-0 72.554 0.11535164
-1 77.846 0.052782573
-2 77.712 0.1261507
+0 72.76 0.200025
+1 78.082 0.12399194
+2 78.014 0.13283825
 END
 $paper0 << END
 0 67.3 0
@@ -24,7 +24,7 @@ set key at graph 1.03, 1 left top Left reverse samplen 2 spacing 1.3
 set object rectangle from graph 0, first 1-0.5 to graph 1, first 1+0.5 behind fc rgb "#f4f4f4" fs solid noborder
 set yrange [3-0.5:-0.5]
 set ytics scale 0 ("Soft threshold, then OMP" 0, "Soft threshold, then NOMP" 1, "Nonnegative soft threshold, then NOMP" 2)
-set xrange [66.664073:78.53471]
+set xrange [66.64564:78.860351]
 set xlabel "accuracy, \045"
 set grid xtics lt 1 lc rgb "#e4e4e4"
 
