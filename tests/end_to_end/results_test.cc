@@ -122,6 +122,14 @@ TEST_CASE_FIXTURE(Lab, "results: --pin changes nothing in a spec but its pins") 
   // Before and after, with {0} for the value.
   const std::vector<std::pair<std::string, std::string>> specs{
       {"# Café\nextends = 'base.toml'\n", "expect = {0}\n# Café\nextends = 'base.toml'\n"},
+      {"#:schema s.json\nextends = 'base.toml'\n", "#:schema s.json\nexpect = {0}\nextends = 'base.toml'\n"},
+      {"extends = 'rows.toml'\r\n[layer.1]",
+       "extends = 'rows.toml'\r\n[layer.1]\r\n[[pin]]\r\nlabel = \"A\"\r\nexpect = {0}\r\n\r\n[[pin]]\r\nlabel = "
+       "\"\\\"π\\\"\"\r\nexpect = {0}\r\n"},
+      {"extends = 'rows.toml'\n[[pin]]\nlabel = '\"π\"'\nexpect = 1 # old\n",
+       "extends = 'rows.toml'\n[[pin]]\nlabel = '\"π\"'\nexpect = {0} # old\n\n[[pin]]\nlabel = \"A\"\nexpect = {0}\n"},
+      {"extends = 'rows.toml'\npin = [{ label = '\"π\"' }]\n",
+       "extends = 'rows.toml'\npin = [{{ label = \"A\", expect = {0} }}, {{ label = '\"π\"', expect = {0} }}]\n"},
       {"\xEF\xBB\xBF"
        "extends = 'base.toml'\r\n",
        "\xEF\xBB\xBF"
@@ -134,6 +142,7 @@ TEST_CASE_FIXTURE(Lab, "results: --pin changes nothing in a spec but its pins") 
        "{{label='ü', expect = {0}}}] # two\n"},
       {"extends = 'base.toml'\n[[row]]\nexpect = [\n  1,\n] # old\nlabel = 'A'\n[[row]]\nlabel = 'B'\nexpect = 12",
        "extends = 'base.toml'\n[[row]]\nexpect = {0} # old\nlabel = 'A'\n[[row]]\nlabel = 'B'\nexpect = {0}"}};
+  write("rows.toml", "extends = 'base.toml'\nrow = [{ label = 'A', expect = [1] }, { label = '\"π\"' }]");
   constexpr auto kPrivate = fs::perms::owner_read | fs::perms::owner_write;
   for (const auto& [before, after] : specs) {
     write("spec.toml", before);

@@ -45,6 +45,7 @@ class Schema(User):
             "row = [{ label = 'A', classifier.cc = 1 }]",
             "row = [{ layer.1.sparsity = 5 }]",
             "column = [{ label = 'A', expect = [1] }]",
+            "pin = [{ label = 'A', paper = [1] }]",
             "claim = [{ says = 'So', risin = ['A', 'B'] }]",
         ]:
             with self.subTest(mistake):

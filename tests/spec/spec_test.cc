@@ -179,6 +179,26 @@ TEST_CASE("spec: pinning a spec without rows keeps the paper value that it inher
   CHECK(cell.overridden);
 }
 
+TEST_CASE("spec: a [[pin]] replaces the pins of one inherited row, and nothing else of it") {
+  const Specs specs;
+  specs.write("paper.toml", on_cifar("row = [{ label = 'R', paper = 78, expect = 77 }, { label = 'S', expect = 70 }]"));
+  const std::string child = "extends = 'paper.toml'\nseed = 2\n";
+  const std::string pinned = child + "[[pin]]\nlabel = 'R'\nexpect = 60\n";
+  const Study study = specs.study(pinned);
+  CHECK(study.cells[0].expect == 60.0);
+  CHECK(study.cells[0].paper == 78.0);
+  CHECK(study.cells[0].overridden);
+  CHECK(study.cells[1].expect == 70.0);
+
+  CHECK_MENTIONS(specs.complaint(child + "expect = 60"), "expect belongs in a [[pin]]");
+  CHECK_MENTIONS(specs.complaint(child + "pin = [{ label = 'T' }]"), "there is no row \"T\"");
+  CHECK_MENTIONS(specs.complaint(pinned + "seed = 3"), "unknown key seed");
+  CHECK_MENTIONS(specs.complaint(pinned + "[[pin]]\nlabel = 'R'"), "two pins have the label");
+  CHECK_MENTIONS(specs.complaint(pinned + "[[row]]\nlabel = 'R'"), "only for inherited rows");
+  CHECK_MENTIONS(specs.complaint(on_cifar("pin = [{ label = 'R' }]")), "only for inherited rows");
+  CHECK_MENTIONS(specs.complaint(pinned + "[sweep]\nlayer.1.sparsity = [1, 2]"), "[sweep] makes several");
+}
+
 TEST_CASE("spec: an inherited claim goes with the rows that it was about") {
   const Specs specs;
   specs.write("paper.toml", on_cifar(R"(

@@ -1,10 +1,12 @@
 #include "harness/results/pin.h"
 
 #include <algorithm>
+#include <map>
 
 #include "harness/io/toml_file.h"
 #include "harness/kinds/confusion.h"
 #include "nomp/base/check.h"
+#include "nomp/base/lists.h"
 #include "nomp/base/text.h"
 
 namespace nomp::detail {
@@ -22,14 +24,46 @@ size_t offset_of(std::string_view text, toml::source_position position) {
   return std::min(at, text.size());
 }
 
+std::string newline_of(std::string_view text) { return text.find("\r\n") == std::string_view::npos ? "\n" : "\r\n"; }
+
+std::string label_of(const toml::table& table) { return table["label"].value_or(std::string()); }
+
+/// Returns the file's rows, or else its [[pin]] tables. A spec without rows holds its pins at the top.
+std::vector<const toml::table*> holders_of_pins(const toml::table& file, const Spec& spec) {
+  if (spec.rows.front().label.empty()) return {&file};
+  const toml::array* tables = file[file.contains("row") ? "row" : "pin"].as_array();
+  if (tables == nullptr || !tables->is_array_of_tables()) return {};
+  return transformed(*tables, [](const toml::node& table) { return table.as_table(); });
+}
+
+/// Adds a [[pin]] for each inherited row that has a new list and no place for it yet.
+void add_pin_tables(std::string& text, const Spec& spec, const std::map<std::string, std::string>& lists) {
+  const toml::table file = parse_toml(text, spec.path);
+  if (file.contains("row")) return;
+  const std::vector<const toml::table*> holders = holders_of_pins(file, spec);
+  const bool is_inline = file.contains("pin") && (holders.empty() || holders.front()->is_inline());
+  const std::string newline = newline_of(text);
+  std::string added;
+  for (const SpecRow& row : spec.rows) {
+    if (!lists.contains(row.label)) continue;
+    if (std::ranges::any_of(holders, [&](const toml::table* table) { return label_of(*table) == row.label; })) continue;
+    added += is_inline ? fmt::format("{{ label = {} }}, ", to_literal(row.label))
+                       : fmt::format("{0}[[pin]]{0}label = {1}{0}", newline, to_literal(row.label));
+  }
+  text.insert(is_inline ? offset_of(text, file.get("pin")->source().begin) + 1 : text.size(), added);
+}
+
 void write_list(std::string& text, const toml::table& row, const std::string& key, const std::string& list) {
-  const std::string newline = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+  const std::string newline = newline_of(text);
   const std::string line = key + " = " + list;
   if (const toml::node* old = row.get(key)) {
     const size_t begin = offset_of(text, old->source().begin);
     text.replace(begin, offset_of(text, old->source().end) - begin, list);
   } else if (const toml::node* label = row.get("label"); label == nullptr) {
-    text.insert(offset_of(text, {1, 1}), line + newline);
+    // An editor takes `#:schema` only from above the first key.
+    size_t top = offset_of(text, {1, 1});
+    if (text.compare(top, 2, "#:") == 0) top = offset_of(text, {2, 1});
+    text.insert(top, line + newline);
   } else if (const size_t end = offset_of(text, label->source().end); row.is_inline()) {
     text.insert(end, ", " + line);
   } else {
@@ -79,11 +113,6 @@ void require_pinnable(const Spec& spec) {
         "--pin: {} has a [sweep], whose rows are not written in the file and so cannot hold pins: write each as a "
         "[[row]]",
         spec.path.string());
-  const SpecRow& row = spec.rows.front();
-  if (!row.label.empty() && row.file != spec.path) {
-    refuse("--pin: the rows of {} are inherited from {}: give it rows of its own to pin", spec.path.string(),
-           row.file.string());
-  }
 }
 
 void pin(const Table& table, const Results& results, const std::vector<size_t>& cells) {
@@ -92,16 +121,19 @@ void pin(const Table& table, const Results& results, const std::vector<size_t>& 
   std::vector<Pin> pins{{"expect_classes", &Cell::expect_classes, classes_of}, {"expect", &Cell::expect, value_of}};
   if (table.is_quick) pins = {{"expect_quick", &Cell::expect, value_of}};
   for (const Pin& pin : pins) {
-    const toml::table parsed = parse_toml(text, spec.path);
-    // From the end, so that the positions of the rows before stay true.
-    for (size_t row = spec.rows.size(); row-- > 0;) {
-      const std::string list = new_list(pin, table.study, results, row, cells);
-      const std::string& label = spec.rows[row].label;
-      const toml::table* written = label.empty() ? &parsed : parsed["row"][row].as_table();
-      if (written == nullptr || (*written)["label"].value_or(std::string()) != label)
-        fail("{} changed during the run: pin again", spec.path.string());
-      if (!list.empty()) write_list(text, *written, pin.key, list);
+    std::map<std::string, std::string> lists;
+    for (size_t row = 0; row < spec.rows.size(); ++row) {
+      if (std::string list = new_list(pin, table.study, results, row, cells); !list.empty())
+        lists[spec.rows[row].label] = std::move(list);
     }
+    add_pin_tables(text, spec, lists);
+    const toml::table parsed = parse_toml(text, spec.path);
+    // From the end, so that the positions of the tables before stay true.
+    const std::vector<const toml::table*> holders = holders_of_pins(parsed, spec);
+    for (auto holder = holders.rbegin(); holder != holders.rend(); ++holder) {
+      if (const auto list = lists.extract(label_of(**holder))) write_list(text, **holder, pin.key, list.mapped());
+    }
+    if (!lists.empty()) fail("{} changed during the run: pin again", spec.path.string());
   }
   const fs::perms permissions = fs::status(spec.path).permissions();
   if (write_file(fs::canonical(spec.path), text)) fs::permissions(spec.path, permissions);

@@ -5,11 +5,11 @@
 
 namespace nomp::detail {
 
-/// Refuses a spec whose rows stand in a file that it extends.
+/// Refuses a spec with a sweep.
 void require_pinnable(const Spec& spec);
 
 /// Rewrites `expect` in the spec's file with the values of those `cells` that have a record, and on own data
-/// `expect_classes`. Every other byte stays.
+/// `expect_classes`. An inherited row gets a [[pin]] for them. Every other byte stays.
 void pin(const Table& table, const Results& results, const std::vector<size_t>& cells);
 
 }  // namespace nomp::detail

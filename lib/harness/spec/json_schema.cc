@@ -25,6 +25,7 @@ order = { type = "number", description = "The table's place on the results' fron
 row = { type = "array", items."$ref" = "#/definitions/row", description = "The rows of the table." }
 column."$ref" = "#/definitions/columns"
 claim = { type = "array", items."$ref" = "#/definitions/claim", description = "What the table should show." }
+pin = { type = "array", items."$ref" = "#/definitions/pin", description = "The pins of inherited rows." }
 sweep."$ref" = "#/definitions/lists"
 quick."$ref" = "#/definitions/quick"
 
@@ -48,6 +49,15 @@ label = { type = "string", description = "The row's heading." }
 extends = { type = "string", description = "The label of a row above, whose settings this one starts from." }
 quoted = { type = "string", description = "The source of `paper`. The row is then shown, and never run." }
 why = { type = "string", description = "The likely cause, should the row miss the paper's values." }
+
+[definitions.pin]
+required = ["label"]
+additionalProperties = false
+[definitions.pin.properties]
+label = { type = "string", description = "The label of an inherited row." }
+expect."$ref" = "#/definitions/row/properties/expect"
+expect_quick."$ref" = "#/definitions/row/properties/expect_quick"
+expect_classes."$ref" = "#/definitions/row/properties/expect_classes"
 
 [definitions.claim]
 required = ["says"]

@@ -215,6 +215,14 @@ void require_labels(const toml::node& node, const Keys& labels, const Keys& know
   }
 }
 
+void require_keys(const toml::table& table, const Keys& known, std::string_view what) {
+  for (const auto& [key, node] : table) {
+    if (all_among({std::string(key.str())}, known)) continue;
+    refuse("{}: unknown key {}.{} A {} has: {}.", place_of(node), key.str(), suggestion(key.str(), known), what,
+           join(known));
+  }
+}
+
 /// What a row inherits from the one above it that it `extends`.
 Given inherited_by(const toml::table& row, const std::vector<SpecRow>& above) {
   const toml::node* extends = row.get("extends");
@@ -247,8 +255,29 @@ void read_rows(const toml::table& table, Spec& spec, Mistakes& mistakes) {
   for (const std::string& key : with_row_numbers()) {
     if (!table.contains(key)) continue;
     mistakes.attempt([&] {
-      if (!spec.rows.front().label.empty()) refuse("{}: {} belongs in a [[row]]", place_of(*table.get(key)), key);
+      if (!spec.rows.front().label.empty()) {
+        refuse("{}: {} belongs in a [[{}]]", place_of(*table.get(key)), key,
+               key.starts_with("expect") && !table.contains("row") ? "pin" : "row");
+      }
       read_row_numbers(table, spec, spec.rows.front());
+    });
+  }
+}
+
+/// A spec that inherits its rows has their pins in tables of their own.
+void read_pins(const toml::table& table, Spec& spec, Mistakes& mistakes) {
+  const Keys labels = transformed(spec.rows, &SpecRow::label);
+  std::set<std::string> taken;
+  for (const toml::table* written : tables_of(table, "pin")) {
+    mistakes.attempt([&] {
+      if (table.contains("row") || labels.front().empty()) {
+        refuse("{}: [[pin]] is only for inherited rows: write `expect` in the row, or at the top if there are none",
+               place_of(*written));
+      }
+      require_keys(*written, {"label", "expect", "expect_quick", "expect_classes"}, "pin");
+      const std::string label = label_of(*written, "pin", taken);
+      require_labels(*written, {label}, labels, "row");
+      read_row_numbers(*written, spec, *std::ranges::find(spec.rows, label, &SpecRow::label));
     });
   }
 }
@@ -305,12 +334,7 @@ void read_sweeps(const toml::table& table, Spec& spec, Mistakes& mistakes) {
 }
 
 Claim claim_of(const toml::table& table, const Keys& rows, const Keys& columns) {
-  for (const auto& [key, node] : table) {
-    const Keys known{"says", "rising", "near", "margin", "only", "why"};
-    if (all_among({std::string(key.str())}, known)) continue;
-    refuse("{}: unknown key {}.{} A claim has: {}.", place_of(node), key.str(), suggestion(key.str(), known),
-           join(known));
-  }
+  require_keys(table, {"says", "rising", "near", "margin", "only", "why"}, "claim");
   const bool rising = table.contains("rising");
   if (rising == table.contains("near")) refuse("{}: a claim needs either `rising` or `near`", place_of(table));
   const toml::node& listed = *table.get(rising ? "rising" : "near");
@@ -393,12 +417,14 @@ Spec read_chain(const fs::path& path, std::vector<fs::path> children, Mistakes& 
   spec.order = table["order"].value<double>();
   if (table.contains("order") && !std::isfinite(spec.order.value_or(NAN)))
     mistakes.add(place_of(*table.get("order")) + ": order must be a number");
-  const Keys own = with_row_numbers({"title", "note", "order", "extends", "row", "column", "claim", "sweep", "quick"});
+  const Keys own =
+      with_row_numbers({"title", "note", "order", "extends", "row", "column", "claim", "pin", "sweep", "quick"});
   spec.settings.merge(settings_of(table, own, mistakes));
   if (table.contains("column")) spec.columns = columns_of(table, mistakes);
   if (spec.columns.empty()) spec.columns.emplace_back();
   mistakes.attempt([&] { read_quick(table, spec, mistakes); });
   read_rows(table, spec, mistakes);
+  read_pins(table, spec, mistakes);
   read_sweeps(table, spec, mistakes);
   mistakes.attempt([&] { read_claims(table, spec, mistakes); });
   return spec;

@@ -45,9 +45,10 @@ struct SpecRow {
   std::map<std::string, double> expect{};
   std::map<std::string, double> expect_quick{};
   std::map<std::string, double> expect_classes{};
-  /// These are the file that has the row, and the settings that this file gave its cell in each column. If a spec that
-  /// extends the file changes those, the cell is no longer comparable with the paper.
+  /// This is the last file that gave the row or its pins.
   fs::path file{};
+  /// These are the settings of each column's cell in the file that has `paper`. If a spec that extends the file changes
+  /// them, the cell is no longer comparable with the paper.
   std::map<std::string, Given> as_written{};
 };
 
