@@ -36,10 +36,10 @@ std::vector<const toml::table*> holders_of_pins(const toml::table& file, const S
   return transformed(*tables, [](const toml::node& table) { return table.as_table(); });
 }
 
-/// Adds a [[pin]] for each inherited row that has a new list and no place for it yet.
-void add_pin_tables(std::string& text, const Spec& spec, const std::map<std::string, std::string>& lists) {
-  const toml::table file = parse_toml(text, spec.path);
-  if (file.contains("row")) return;
+/// Adds a [[pin]] for each inherited row that has a new list and no place for it yet. Returns the parsed text.
+toml::table add_pin_tables(std::string& text, const Spec& spec, const std::map<std::string, std::string>& lists) {
+  toml::table file = parse_toml(text, spec.path);
+  if (file.contains("row")) return file;
   const std::vector<const toml::table*> holders = holders_of_pins(file, spec);
   const bool is_inline = file.contains("pin") && (holders.empty() || holders.front()->is_inline());
   const std::string newline = newline_of(text);
@@ -50,7 +50,9 @@ void add_pin_tables(std::string& text, const Spec& spec, const std::map<std::str
     added += is_inline ? fmt::format("{{ label = {} }}, ", to_literal(row.label))
                        : fmt::format("{0}[[pin]]{0}label = {1}{0}", newline, to_literal(row.label));
   }
+  if (added.empty()) return file;
   text.insert(is_inline ? offset_of(text, file.get("pin")->source().begin) + 1 : text.size(), added);
+  return parse_toml(text, spec.path);
 }
 
 void write_list(std::string& text, const toml::table& row, const std::string& key, const std::string& list) {
@@ -126,8 +128,7 @@ void pin(const Table& table, const Results& results, const std::vector<size_t>& 
       if (std::string list = new_list(pin, table.study, results, row, cells); !list.empty())
         lists[spec.rows[row].label] = std::move(list);
     }
-    add_pin_tables(text, spec, lists);
-    const toml::table parsed = parse_toml(text, spec.path);
+    const toml::table parsed = add_pin_tables(text, spec, lists);
     // From the end, so that the positions of the tables before stay true.
     const std::vector<const toml::table*> holders = holders_of_pins(parsed, spec);
     for (auto holder = holders.rbegin(); holder != holders.rend(); ++holder) {

@@ -52,12 +52,7 @@ why = { type = "string", description = "The likely cause, should the row miss th
 
 [definitions.pin]
 required = ["label"]
-additionalProperties = false
-[definitions.pin.properties]
-label = { type = "string", description = "The label of an inherited row." }
-expect."$ref" = "#/definitions/row/properties/expect"
-expect_quick."$ref" = "#/definitions/row/properties/expect_quick"
-expect_classes."$ref" = "#/definitions/row/properties/expect_classes"
+properties.label = { type = "string", description = "The label of an inherited row." }
 
 [definitions.claim]
 required = ["says"]
@@ -148,6 +143,10 @@ std::string json_schema() {
                                      {"items", toml::table{{"type", toml::array{"number", "null"}}}},
                                      {"description", help}});
     }
+  }
+  toml::table& pin = properties_of(table_in(definitions, "pin"));
+  for (const auto& [name, help] : kRowNumbers) {
+    if (is_pin_key(name)) pin.insert(name, toml::table{{"$ref", fmt::format("#/definitions/row/properties/{}", name)}});
   }
   std::ostringstream text;
   text << toml::json_formatter(schema) << '\n';

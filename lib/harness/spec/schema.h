@@ -18,6 +18,9 @@ inline constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kR
      {"expect_quick", "The pinned values under --quick."},
      {"expect_classes", "The number of classes that your own data had when it was pinned."}}};
 
+/// Says whether --pin writes this key of kRowNumbers.
+constexpr bool is_pin_key(std::string_view key) { return key.starts_with("expect"); }
+
 /// Returns all keys that a spec may have, with N in place of a layer's number.
 const std::vector<Declaration>& declarations();
 

@@ -267,6 +267,10 @@ void read_rows(const toml::table& table, Spec& spec, Mistakes& mistakes) {
 /// A spec that inherits its rows has their pins in tables of their own.
 void read_pins(const toml::table& table, Spec& spec, Mistakes& mistakes) {
   const Keys labels = transformed(spec.rows, &SpecRow::label);
+  Keys keys{"label"};
+  for (const auto& [key, help] : kRowNumbers) {
+    if (is_pin_key(key)) keys.emplace_back(key);
+  }
   std::set<std::string> taken;
   for (const toml::table* written : tables_of(table, "pin")) {
     mistakes.attempt([&] {
@@ -274,7 +278,7 @@ void read_pins(const toml::table& table, Spec& spec, Mistakes& mistakes) {
         refuse("{}: [[pin]] is only for inherited rows: write `expect` in the row, or at the top if there are none",
                place_of(*written));
       }
-      require_keys(*written, {"label", "expect", "expect_quick", "expect_classes"}, "pin");
+      require_keys(*written, keys, "pin");
       const std::string label = label_of(*written, "pin", taken);
       require_labels(*written, {label}, labels, "row");
       read_row_numbers(*written, spec, *std::ranges::find(spec.rows, label, &SpecRow::label));
