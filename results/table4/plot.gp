@@ -6,7 +6,7 @@ $bars0 << END
 1.8 69.223 0.12845276
 2.8 71.372 0.090526853
 3.8 71.913 0.13984952
-4.8 72.779 0.10006054
+4.8 73.292 0.13455936
 END
 $ours0 << END
 -0.2 66.569 0.087717349
@@ -14,7 +14,7 @@ $ours0 << END
 1.8 69.223 0.12845276
 2.8 71.372 0.090526853
 3.8 71.913 0.13984952
-4.8 72.779 0.10006054
+4.8 73.292 0.13455936
 END
 $paper0 << END
 -0.2 67.2 0.3
@@ -33,7 +33,7 @@ $bars1 << END
 2.2 77.79 0.4156536
 3.2 81.1 0.39151886
 4.2 82.07 0.38361857
-5.2 82.87 0.37679055
+5.2 83.83 0.36820071
 END
 $ours1 << END
 0.2 74.43 0.43623768
@@ -41,7 +41,7 @@ $ours1 << END
 2.2 77.79 0.4156536
 3.2 81.1 0.39151886
 4.2 82.07 0.38361857
-5.2 82.87 0.37679055
+5.2 83.83 0.36820071
 END
 $paper1 << END
 0.2 75.2 0
@@ -65,7 +65,7 @@ set object rectangle from graph 0, first 3-0.5 to graph 1, first 3+0.5 behind fc
 set object rectangle from graph 0, first 5-0.5 to graph 1, first 5+0.5 behind fc rgb "#f4f4f4" fs solid noborder
 set yrange [7-0.5:-0.5]
 set ytics scale 0 ("OMP-5, 1 layer" 0, "OMP-5, 2 layers" 1, "NOMP-20, 1 layer" 2, "NOMP-20, 2 layers" 3, "NOMP-20, 3 layers" 4, "NOMP-20, 3 layers, 7 dictionaries" 5, "Receptive-field learning, 3 layers (quoted)" 6)
-set xrange [65.475352:84.252721]
+set xrange [65.418268:85.261216]
 set xlabel "accuracy, \045"
 set grid xtics lt 1 lc rgb "#e4e4e4"
 
