@@ -1,4 +1,6 @@
 // A run pays only for what changed, and gets the same bits however it came by them.
+#include <set>
+
 #include "end_to_end/lab.h"
 #include "harness/results/results.h"
 
@@ -6,6 +8,22 @@ namespace nomp::detail {
 namespace {
 
 Counts one_stack() { return {{"whitening", 1}, {"dictionary", 1}, {"atoms", 1}, {"features", 2}, {"classifier", 1}}; }
+
+/// Counts the passes over a shard. The stages of one job split its time evenly, so equal times show a shared pass.
+size_t count_passes(const Cache& cache) {
+  std::set<double> times;
+  for (const Cache::Item& item : cache.list()) {
+    if (kind_of(item.key) == "features")
+      times.insert(cache.open(item.key).value().provenance.receipts.at(item.key).seconds);
+  }
+  return times.size();
+}
+
+uint64_t bytes_held(const Lab& lab) {
+  uint64_t bytes = 0;
+  for (const Cache::Item& item : lab.entries()) bytes += item.bytes;
+  return bytes;
+}
 
 TEST_CASE_FIXTURE(Lab, "reuse: one thread and two give the same bits") {
   write_spec("depth = 2\nclassifier.c = [0.1, 1]\nprotocol = { labels_per_class = 8, repeats = 2 }" +
@@ -65,13 +83,7 @@ TEST_CASE_FIXTURE(Lab, "reuse: a deeper cell builds on the shallower, with the b
   write_spec("row = [{ label = 'A' }, { label = 'B', depth = 2 }, { label = 'C', layer.1.sparsity = 2 }]");
   run({"--cache", "together", "--threads", "1"});
   CHECK(payloads("together") == payloads());
-  // The stages of one job split its time evenly, so equal times show that they did share a pass.
-  std::map<double, size_t> stages_by_time;
-  for (const Cache::Item& item : entries("together")) {
-    if (kind_of(item.key) == "features")
-      ++stages_by_time[Cache(path() / "together").open(item.key).value().provenance.receipts.at(item.key).seconds];
-  }
-  CHECK(stages_by_time.size() == 2);
+  CHECK(count_passes(Cache(path() / "together")) == 2);
 }
 
 TEST_CASE_FIXTURE(Lab, "reuse: --dry-run tells what is left, and writes nothing") {
@@ -90,21 +102,25 @@ TEST_CASE_FIXTURE(Lab, "reuse: a run ends within --cache-limit, and keeps the re
   const Words sweep{"--sweep", "layer.1.sparsity=2,3,4,5", "--name", "spec"};
   run(sweep);
   const std::string unlimited = table();
-  const auto bytes_held = [&] {
-    uint64_t bytes = 0;
-    for (const Cache::Item& item : entries()) bytes += item.bytes;
-    return bytes;
-  };
-  const uint64_t limit = bytes_held() * 6 / 10;
+  const uint64_t limit = bytes_held(*this) * 6 / 10;
   forget();
 
   Words limited = sweep;
   limited.insert(limited.end(), {"--cache-limit", std::to_string(limit)});
   run(limited);
   CHECK(table() == unlimited);
-  CHECK(bytes_held() <= limit);
+  CHECK(bytes_held(*this) <= limit);
   CHECK(computed_by(limited).empty());
   CHECK_MENTIONS(run({"--set", "seed=2", "--cache-limit", "10k"}, 2).err, "raise --cache-limit");
+}
+
+TEST_CASE_FIXTURE(Lab, "reuse: rows share their passes under a --cache-limit that holds all their features") {
+  write_spec("layer.1.grid = 6\n[sweep]\nlayer.1.sparsity = [2, 3, 4, 5]");
+  run();
+  const uint64_t limit = 4 * bytes_held(*this);
+  forget();
+  run({"--threads", "1", "--cache-limit", std::to_string(limit)});
+  CHECK(count_passes(Cache(path() / "cache")) == 2);
 }
 
 TEST_CASE_FIXTURE(Lab, "reuse: cache prune removes features, and with --all whatever no run holds") {

@@ -77,6 +77,16 @@ TEST_CASE_FIXTURE(Plan, "jobs: a pass is paid for once, and so is the work that 
   CHECK(form_job(graph, 0, {1, 2}, context).estimate.seconds == 21);
 }
 
+TEST_CASE_FIXTURE(Plan, "jobs: a pass takes on only the stages whose shards all fit into the cache together") {
+  const double fifth = static_cast<double>(cache.limit()) / 5;
+  for (size_t number = 0; number < 4; ++number) {
+    graph.add({.stage = {.kind = "features", .settings = Settings().set("number", number)},
+               .estimate = {.disk = fifth / 1000, .all_shards_disk = fifth},
+               .pass = {"shard"}});
+  }
+  CHECK(form_job(graph, 0, {1, 2, 3}, context).nodes == std::vector<size_t>{0, 1});
+}
+
 TEST_CASE_FIXTURE(Plan, "slurm: too many tasks for one array fill another") {
   std::vector<Key> shards(kMostTasksPerArray + 1);
   std::ranges::generate(shards, [&] { return add("features"); });

@@ -8,8 +8,8 @@
 namespace nomp::detail {
 namespace {
 
-/// A pass's results for all shards wait in the cache together, and a full data set has some thirty shards.
-constexpr double kShareOfCachePerJob = 1.0 / 60;
+/// A pass's results for all shards wait in the cache together, and may take this share of it.
+constexpr double kShareOfCachePerPass = 0.5;
 
 bool share_a_pass(const std::vector<std::string>& one, const std::vector<std::string>& other) {
   const size_t steps = std::min(one.size(), other.size());
@@ -68,18 +68,20 @@ std::vector<Stage> Job::stages(const Graph& graph) const {
 
 Job form_job(const Graph& graph, size_t lead, const std::vector<size_t>& others, const Context& context) {
   Job job{{lead}, graph[lead].estimate};
+  const double room = kShareOfCachePerPass * static_cast<double>(context.cache.limit());
   const std::vector<std::string>* longest = &graph[lead].pass;
   for (const size_t node : others) {
     const Estimate& more = graph[node].estimate;
     if (node == lead || !share_a_pass(*longest, graph[node].pass)) continue;
     if (job.estimate.memory + more.memory > static_cast<double>(context.memory_limit)) continue;
-    if (job.estimate.disk + more.disk > kShareOfCachePerJob * static_cast<double>(context.cache.limit())) continue;
+    if (job.estimate.all_shards_disk + more.all_shards_disk > room) continue;
     const auto shares_work = [&](size_t member) { return graph[member].shared_work == graph[node].shared_work; };
     if (std::ranges::none_of(job.nodes, shares_work)) job.estimate.seconds += more.seconds;
     job.nodes.push_back(node);
     job.estimate.pass_seconds = std::max(job.estimate.pass_seconds, more.pass_seconds);
     job.estimate.memory += more.memory;
     job.estimate.disk += more.disk;
+    job.estimate.all_shards_disk += more.all_shards_disk;
     if (graph[node].pass.size() > longest->size()) longest = &graph[node].pass;
   }
   job.estimate.seconds += job.estimate.pass_seconds;

@@ -59,6 +59,8 @@ struct Estimate {
   double pass_seconds = 0;
   double memory = 0;
   double disk = 0;
+  /// For a stage with a pass, this is its `disk` together with that of the data set's other shards.
+  double all_shards_disk = 0;
   /// This is the most threads that the stage can keep busy.
   size_t width = SIZE_MAX;
   /// A refusal names these as the settings to lower.

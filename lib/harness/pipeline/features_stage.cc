@@ -69,11 +69,13 @@ Estimate estimate_shard(const StackPlan& stack, size_t layer, size_t count, size
   };
   const LayerCosts& own = stack.costs(layer);
   const Regions& regions = stack.layer(layer).regions;
+  const DataOutline& data = stack.data().outline;
   Estimate estimate{.seconds = own.coding.prepare_seconds + (signals(layer) * own.coding.seconds),
                     .pass_seconds = signals(layer) *
                                     (own.cut_seconds() + (own.coding.correlates ? own.shape.correlate_seconds() : 0)),
                     .memory = stack.memory(layer + 1) + own.readout_bytes(regions, count, views),
                     .disk = own.shard_bytes(regions, count, views),
+                    .all_shards_disk = own.shard_bytes(regions, data.train + data.validation + data.test, views),
                     .width = divide_up(count, Stack::kGroup),
                     .driven_by = layer_prefix(layer) + "features"};
   for (size_t i = 0; i < layer; ++i) estimate.pass_seconds += signals(i) * stack.costs(i).pass_seconds();
