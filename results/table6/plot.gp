@@ -4,13 +4,13 @@ $bars0 << END
 0 49.5 0.49992502
 1 53.27 0.49888011
 2 58.99 0.4918057
-3 60.5 0.48880632
+3 61.47 0.48662286
 END
 $ours0 << END
 0 49.5 0.49992502
 1 53.27 0.49888011
 2 58.99 0.4918057
-3 60.5 0.48880632
+3 61.47 0.48662286
 END
 $paper0 << END
 0 49 0
@@ -33,7 +33,7 @@ set object rectangle from graph 0, first 3-0.5 to graph 1, first 3+0.5 behind fc
 set object rectangle from graph 0, first 5-0.5 to graph 1, first 5+0.5 behind fc rgb "#f4f4f4" fs solid noborder
 set yrange [6-0.5:-0.5]
 set ytics scale 0 ("OMP-5, 1 layer" 0, "NOMP-20, 1 layer" 1, "NOMP-20, 3 layers" 2, "NOMP-20, 3 layers, 7 dictionaries" 3, "Stochastic pooling (quoted)" 4, "Maxout (quoted)" 5)
-set xrange [48.256:62.144]
+set xrange [48.222603:62.73402]
 set xlabel "accuracy, \045"
 set grid xtics lt 1 lc rgb "#e4e4e4"
 
